@@ -1,0 +1,43 @@
+// What a thread needs in order to evaluate expressions.
+//
+// A built-in has one of these shapes, which its row in the compiler's table names:
+//   R    f(args)                 pure
+//   R    f(cx, args)             allocates its result in `cx->arena`
+//   bool f(cx, args, R *result)  may fail: returns false with the reason in `cx->cause`
+//   bool f([cx,] args, R *result)  gives `R?`: returns false for null
+#pragma once
+
+#include "value/arena.h"
+#include "value/buffer.h"
+
+typedef struct BeamContext {
+  BeamArena arena;
+  BeamBuffer scratch; // for building one string; no function keeps text here across a call to another
+  BeamBuffer cause;   // why the last failure happened
+  int site;           // and where: an index into the program's sites
+  struct BeamRegexCache *regexes;
+} BeamContext;
+
+void beam_context_free(BeamContext *cx);
+
+void beam_set_cause(BeamContext *cx, const char *format, ...) BEAM_PRINTF(2, 3) BEAM_COLD;
+// `return beam_fail(cx, ...)`. A macro, so that the optimiser sees the `false`.
+#define beam_fail(cx, ...) (beam_set_cause(cx, __VA_ARGS__), false)
+
+// `text` in JSON quotes for a message, cut short if it is long. It lives in the arena.
+const char *beam_quoted(BeamContext *cx, BeamString text) BEAM_COLD;
+
+BEAM_INLINE void *beam_allocate(BeamContext *cx, size_t size) { return beam_arena_allocate(&cx->arena, size); }
+
+// To build a string: append to the buffer that `beam_text_begin` gives, then call `beam_text_end`.
+BEAM_INLINE BeamBuffer *beam_text_begin(BeamContext *cx) {
+  cx->scratch.size = 0;
+  return &cx->scratch;
+}
+
+BEAM_INLINE BeamString beam_text_end(BeamContext *cx) {
+  BeamString text = beam_buffer_string(&cx->scratch);
+  char *copy = beam_allocate(cx, text.size);
+  beam_put_string(copy, text);
+  return (BeamString){copy, text.size};
+}
