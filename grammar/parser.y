@@ -43,6 +43,7 @@ typedef Vec(Member) Members;
 
 %initial-action { (void)yynerrs; }
 
+// The order matters: compiler/syntax tests for ranges of kinds.
 %token NAME INT FLOAT DURATION STRING
 %token FORMAT_OPEN FORMAT_TEXT FORMAT_SPEC FORMAT_CLOSE HOLE_OPEN HOLE_CLOSE
 %token LET "let" VAR "var" FN "fn" IF "if" ELSE "else" FOR "for" WHILE "while" IN "in" BREAK "break"

@@ -9,7 +9,7 @@
 // Each is spelled out, with `~` between alternatives, or is one of the classes in `matches_class`.
 // The error points at the refused token, or at the one marked `^`.
 typedef struct {
-  const char *statement; // how the statement starts, in place of or besides a pattern
+  const char *statement; // how the statement starts; with no pattern, the error points there
   const char *pattern;
   TokenKind inside;     // the bracket directly around the refused token
   TokenKind expected;   // a token that the grammar could have taken
@@ -17,8 +17,6 @@ typedef struct {
   const char *message, *help;
 } Habit;
 
-static const char COMMENT_MESSAGE[] = "comments start with `#`";
-static const char COMMENT_HELP[] = "write `# like this`; `//` divides and rounds down";
 static const char LAMBDA_HELP[] = "write `x => x + 1`, or `(a, b) => a + b`";
 static const char FUNCTION_HELP[] = "write `fn name(x: int) -> int { return x + 1 }`";
 static const char LET_HELP[] =
@@ -66,6 +64,12 @@ static const Habit habits[] = {
      .message = "a declaration starts with `let`",
      .help = LET_HELP},
     {.statement = "let~for NAME ,", .message = "several names need parentheses", .help = "write `(a, b)`"},
+    {.statement = "type NAME {",
+     .message = "a type's name is followed by `=`",
+     .help = "write `type Name = {a: int}`"},
+    {.statement = "fn~transform~dofn NAME {",
+     .message = "this declaration needs parentheses after its name",
+     .help = "write `()` if it has no parameters"},
     {.statement = "var (", .message = "`var` declares one name", .help = "unpack with `let (a, b) = ...`"},
     {.statement = "option NAME",
      .pattern = "@=~END",
@@ -79,6 +83,15 @@ static const Habit habits[] = {
      .expected = TOKEN_AND,
      .message = "a lambda is written with `=>`",
      .help = LAMBDA_HELP},
+    {.pattern = "( ) @->",
+     .expected = TOKEN_FAT_ARROW,
+     .message = "a lambda is written with `=>`",
+     .help = LAMBDA_HELP},
+    {.pattern = "^( ) @ANY",
+     .expected = TOKEN_FAT_ARROW,
+     .unexpected = TOKEN_AND,
+     .message = "`()` is not a value",
+     .help = "a tuple has at least one item, `(x,)`; a lambda with no parameters is `() => value`"},
     {.pattern = "@fn (", .message = "a function without a name is written with `=>`", .help = LAMBDA_HELP},
     {.statement = "fn NAME",
      .pattern = ") @: NAME",
@@ -128,6 +141,10 @@ static const Habit habits[] = {
      .expected = TOKEN_COLON,
      .message = "a field needs `:` and a value",
      .help = "write `{name: value}`"},
+    {.pattern = "{ ANY @,",
+     .expected = TOKEN_COLON,
+     .message = "there are no sets",
+     .help = "write a list, `[1, 2]`, or a dict, `{\"a\": 1}`"},
     {.pattern = "@**",
      .inside = TOKEN_BRACE_OPEN,
      .expected = TOKEN_ELLIPSIS,
@@ -152,6 +169,10 @@ static const Habit habits[] = {
      .inside = TOKEN_HOLE_OPEN,
      .message = "f-strings have no `!` conversions",
      .help = "leave it out, or write `{to_json(x)}` to quote a string"},
+    {.pattern = "@= }",
+     .inside = TOKEN_HOLE_OPEN,
+     .message = "f-strings have no `=` shorthand",
+     .help = "write `x={x}`"},
     {.pattern = "SPEC @{",
      .message = "a format spec cannot hold another value",
      .help = "write the width and precision as digits: `{x:8.2f}`"},
@@ -178,6 +199,10 @@ static const Habit habits[] = {
      .help = "write `!=`, or `x! == y` to unwrap and compare"},
     {.pattern = "@:=", .message = "there is no `:=` operator", .help = LET_HELP},
     {.pattern = "@|>", .message = "there is no `|>` operator", .help = "apply a transform with `|`"},
+    {.pattern = "@>>",
+     .expected = TOKEN_PIPE,
+     .message = "a step takes one label",
+     .help = "separate steps with `|`: `xs | \"First\" >> A() | \"Second\" >> B()`"},
     {.pattern = "@is", .message = "there is no `is` operator", .help = "write `x == null` or `x != null`"},
     {.pattern = "@if",
      .expected = TOKEN_QUESTION,
@@ -276,7 +301,8 @@ static int locate(const Parser *p, const Habit *habit, const TokenSet *expected)
 
 void report_foreign_comment(Parser *p, Token start) {
   Span span = {p->source, start.start, start.start + 2};
-  diagnostic_help(diagnostic_error(p->diagnostics, span, "%s", COMMENT_MESSAGE), "%s", COMMENT_HELP);
+  diagnostic_help(diagnostic_error(p->diagnostics, span, "comments start with `#`"),
+                  "write `# like this`; `//` divides and rounds down");
 }
 
 // After a value, `//` divides, so a comment there is refused only at its second word.

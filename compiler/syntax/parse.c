@@ -53,11 +53,11 @@ static int next_statement(const Parser *p) {
   int at = p->current;
   if (tokens[at].kind == TOKEN_BLOCK_OPEN)
     while (tokens[at].kind != TOKEN_BLOCK_CLOSE || tokens[at].opener != p->current) at++;
-  size_t indent = line_indent(p, tokens[p->current].statement);
+  int abandoned = tokens[p->current].statement;
   for (; tokens[at].kind != TOKEN_YYEOF; at++) {
     TokenKind kind = tokens[at].kind;
     bool may_resume = kind == TOKEN_BLOCK_OPEN || kind == TOKEN_SEMICOLON ||
-                      (kind == TOKEN_NEWLINE && line_indent(p, at + 1) <= indent);
+                      (kind == TOKEN_NEWLINE && line_indent(p, at + 1) <= line_indent(p, abandoned));
     if (may_resume && tokens[at + 1].kind != TOKEN_BLOCK_OPEN) return at + 1;
   }
   return NO_TOKEN;

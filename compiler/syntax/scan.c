@@ -147,7 +147,8 @@ static bool close_bracket(Scanner *s, Token *token) {
   Opener closed = pop(s), *outer = innermost(s);
   if (closed.token.kind == TOKEN_HOLE_OPEN) token->kind = TOKEN_HOLE_CLOSE;
   bool lines_up_with_outer = outer && last_token(s).kind == TOKEN_NEWLINE && s->indent == outer->indent;
-  if (lines_up_with_outer && s->indent < closed.indent && !outer->suspect.end)
+  if (lines_up_with_outer && s->indent < closed.indent && closed.token.kind == outer->token.kind &&
+      !outer->suspect.end)
     outer->suspect = closed.suspect.end ? closed.suspect : closed.token;
   return true;
 }

@@ -1,4 +1,4 @@
-// Classes of token. The ranges follow the order of the declarations in grammar/parser.y.
+// Classes of token. A range of kinds follows the order of the declarations in grammar/parser.y.
 #include "syntax/token.h"
 
 bool token_spells(const Source *source, Token token, const char *text) {
