@@ -1,0 +1,17 @@
+// Dragonbox and fast_float for C. Nothing here may need the C++ library at link time.
+#include "value/float_shim.h"
+
+#include <dragonbox/dragonbox.h>
+#include <fast_float/fast_float.h>
+
+BeamDecimal beam_shortest_decimal(double x) {
+  auto decimal = jkj::dragonbox::to_decimal(x, jkj::dragonbox::policy::sign::ignore);
+  return {decimal.significand, decimal.exponent};
+}
+
+bool beam_read_float(const char *start, const char *end, char point, double *result) {
+  fast_float::parse_options options(fast_float::chars_format::general, point);
+  auto outcome = fast_float::from_chars_advanced(start, end, *result, options);
+  // Overflow gives inf, as in Python, but Python has no "nan(...)".
+  return outcome.ec != std::errc::invalid_argument && outcome.ptr == end && end[-1] != ')';
+}
