@@ -8,7 +8,9 @@ endif
 ifeq ($(origin CXX),default)
 CXX := clang++
 endif
+ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += --jobs=$(shell nproc) --no-print-directory
+endif
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Werror
@@ -70,5 +72,30 @@ $(filter $(BUILD)/grammar/% $(BUILD)/objects/compiler/syntax/%,$(COMPILER_OBJECT
 clean:
 	rm -rf $(BUILD)
 
--include tests/tests.mk bench/bench.mk
+PACKAGES := clang gcc flex bison libc6-dev libcmocka-dev libpcre2-dev libutf8proc-dev zlib1g-dev libzstd-dev \
+  libxxhash-dev libdragonbox-dev libfast-float-dev python3 zstd
+APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
+
+.PHONY: deps demo
+deps:
+	@missing=$$(for package in $(PACKAGES); do \
+	  dpkg-query -W -f='$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; done); \
+	[ -z "$$missing" ] || { echo Installing $$missing; $(APT) update && $(APT) install --no-install-recommends $$missing; }
+
+# In `make deps GOAL`, the goal waits for this and builds in a second make, which sees what was installed.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+DEMO := $(BUILD)/demo
+demo: | $(AFTER_DEPS)
+	@$(MAKE) all
+	@mkdir -p $(DEMO)
+	$(BUILD)/beamcc samples/partition.beam -o $(DEMO)/partition
+	$(DEMO)/partition
+	$(BUILD)/beamcc samples/route_orders.beam -o $(DEMO)/route_orders
+	$(DEMO)/route_orders --input samples/data/orders.csv --output $(DEMO)
+	head -n 4 $(DEMO)/*.csv
+
+comma := ,
+ONLY_WORDS := $(subst $(comma), ,$(ONLY))
+include tests/tests.mk bench/bench.mk tests/lint.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

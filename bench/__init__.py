@@ -1,0 +1,1 @@
+"""Times beamcc beside DuckDB and Polars."""

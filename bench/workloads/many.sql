@@ -1,0 +1,1 @@
+COPY (SELECT customer, sum(price) FROM orders() GROUP BY customer) TO 'out/spent.csv';

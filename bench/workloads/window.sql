@@ -1,0 +1,1 @@
+COPY (SELECT date_trunc('hour', placed), product, sum(quantity) FROM orders() GROUP BY ALL) TO 'out/hourly.csv';

@@ -1,0 +1,23 @@
+# JSON nesting and CSV columns, at their limits and past them.
+
+build p <<'BEAM'
+ReadFromJson("in.jsonl", {id: int}) | WriteToText("json.txt")
+ReadFromCsv("in.csv", {id: int}) | WriteToText("csv.txt")
+BEAM
+nested() { python3 -c "print('{\"id\":1,\"x\":' + '[' * ($1 - 1) + ']' * ($1 - 1) + '}')" >in.jsonl; }
+wide() { python3 -c "print(*(f'c{i:x}' for i in range($1 - 1)), 'id', sep=','); print(',' * ($1 - 1) + '2')" >in.csv; }
+nested 1000
+wide 65536
+./p
+holds json.txt '{id: 1}\n'
+holds csv.txt '{id: 2}\n'
+
+for depth in 1002 2000000; do
+  nested $depth
+  fails ./p
+  says_like '1,?000|[Nn]esting'
+done
+nested 2
+wide 65537
+fails ./p
+says_like '65,?536|[Cc]olumns'
