@@ -23,8 +23,8 @@ BEAM_INLINE char *put_trimmed_digits(char *out, uint64_t n) {
   return out + 32 - __builtin_clz(beam_byte_mask((BeamBytes)(digits != 0)) | 1);
 }
 
-// The first `places` + 1 digits of the shortest decimal for `fraction` / 2^64, in a float with `bits` of
-// them.
+// The first `places` + 1 digits of the shortest decimal for `fraction` / 2^64, in a float that has
+// `bits` bits after its point.
 //
 // `places` is the most at which decimals lie further apart than floats. So at most one of them rounds to this
 // float, and it is then the shortest. If none does, the nearest with one more digit does. All the products

@@ -1,6 +1,11 @@
 // Dragonbox and fast_float for C. Nothing here may need the C++ library at link time.
 #include "value/float_shim.h"
 
+// This one check of UBSan's would need it.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("function"))), apply_to = function)
+#endif
+
 #include <dragonbox/dragonbox.h>
 #include <fast_float/fast_float.h>
 
@@ -15,3 +20,7 @@ bool beam_read_float(const char *start, const char *end, char point, double *res
   // Overflow gives inf, as in Python, but Python has no "nan(...)".
   return outcome.ec != std::errc::invalid_argument && outcome.ptr == end && end[-1] != ')';
 }
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif

@@ -186,11 +186,11 @@ static bool grow_stack(Cache *cache) {
 
 BEAM_COLD static bool give_up(const Search *search, int error) {
   BeamContext *cx = search->cx;
+  Message reason = message_of(error);
+  if (error == PCRE2_ERROR_MATCHLIMIT) reason = (Message){"it backtracks too much"};
+  if (error == PCRE2_ERROR_JIT_STACKLIMIT) reason = (Message){"it needs too much memory"};
   return beam_fail(cx, "the regex %s gave up on %s: %s", beam_quoted(cx, search->regex->pattern),
-                   beam_quoted(cx, search->text),
-                   error == PCRE2_ERROR_MATCHLIMIT       ? "it backtracks too much"
-                   : error == PCRE2_ERROR_JIT_STACKLIMIT ? "it needs too much memory"
-                                                         : message_of(error).text);
+                   beam_quoted(cx, search->text), reason.text);
 }
 
 BEAM_INLINE bool find(const Search *search, size_t start, uint32_t options, bool *found) {

@@ -18,10 +18,10 @@ BEAM_INLINE size_t beam_space_size(const char *character) {
   return c < 0x80 ? (c >= '\t' && c <= '\r') || (c >= 0x1c && c <= ' ') : beam_wide_space_size(character);
 }
 
-// Which bytes of the block at offset `block` are `separator`, or the one just past the text.
-uint64_t beam_separator_bits(BeamString text, size_t block, char separator) __attribute__((pure));
+// Which bytes of the block at `offset` are `separator`, or the one just past the text.
+uint64_t beam_separator_bits(BeamString text, size_t offset, char separator) __attribute__((pure));
 // Which are white space, or anywhere past the text.
-uint64_t beam_space_bits(BeamString text, size_t block) __attribute__((pure));
+uint64_t beam_space_bits(BeamString text, size_t offset) __attribute__((pure));
 
 BEAM_INLINE size_t beam_pop_bit(uint64_t *bits) {
   size_t index = (size_t)__builtin_ctzll(*bits);
