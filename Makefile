@@ -13,7 +13,7 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-print-directory
 endif
 
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Werror
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Werror -Wno-missing-field-initializers
 COMMON := -D_GNU_SOURCE -DXXH_INLINE_ALL -DBEAMCC_VERSION='"$(VERSION)"' -Iruntime -Icompiler -I$(BUILD)/grammar
 CODEGEN := -fPIC -fvisibility=hidden -ffp-contract=off -ffunction-sections -fdata-sections -MMD -MP $(SANITIZE)
 C_OPTIONS := -std=gnu11 $(COMMON) $(WARNINGS) -Wmissing-prototypes
@@ -68,6 +68,8 @@ $(BUILD)/grammar/%.o: $(BUILD)/grammar/%.c
 
 $(filter $(BUILD)/grammar/% $(BUILD)/objects/compiler/syntax/%,$(COMPILER_OBJECTS)): \
   | $(BUILD)/grammar/parser.h $(BUILD)/grammar/lexer.h
+
+$(call objects,compiler/check/program.c): compiler/check/prelude.beam
 
 clean:
 	rm -rf $(BUILD)

@@ -26,8 +26,10 @@ typedef struct {
 } Diagnostics;
 
 // A repeat of an earlier message at the same place is not printed again. The result is never NULL.
-Diagnostic *diagnostic_error(Diagnostics *diagnostics, Span span, const char *template, ...) PRINTF_LIKE(3, 4);
-Diagnostic *diagnostic_warning(Diagnostics *diagnostics, Span span, const char *template, ...) PRINTF_LIKE(3, 4);
+Diagnostic *diagnostic_error(Diagnostics *diagnostics, Span span, const char *template, ...)
+    PRINTF_LIKE(3, 4);
+Diagnostic *diagnostic_warning(Diagnostics *diagnostics, Span span, const char *template, ...)
+    PRINTF_LIKE(3, 4);
 void diagnostic_help(Diagnostic *diagnostic, const char *template, ...) PRINTF_LIKE(2, 3);
 void diagnostic_note(Diagnostic *diagnostic, Span span, const char *template, ...) PRINTF_LIKE(3, 4);
 

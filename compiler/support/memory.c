@@ -95,6 +95,7 @@ void *vec_grow(void *items, int count, int *capacity, size_t item_size) {
 
 const char *strings_join(Strings strings, const char *separator) {
   Builder joined = {0};
-  for (int i = 0; i < strings.count; i++) builder_format(&joined, "%s%s", i ? separator : "", strings.items[i]);
+  for (int i = 0; i < strings.count; i++)
+    builder_format(&joined, "%s%s", i ? separator : "", strings.items[i]);
   return builder_string(&joined);
 }

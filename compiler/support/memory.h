@@ -39,16 +39,22 @@ typedef struct {
 
 void builder_add(Builder *builder, const char *data, size_t size);
 void builder_format(Builder *builder, const char *template, ...) PRINTF_LIKE(2, 3);
-static inline const char *builder_string(const Builder *builder) { return builder->data ? builder->data : ""; }
+static inline const char *builder_string(const Builder *builder) {
+  return builder->data ? builder->data : "";
+}
 
 // A growing array, empty when zeroed.
-#define Vec(Item) struct { Item *items; int count, capacity; }
-#define vec_push(vec, item) \
+#define Vec(Item)                                                                                            \
+  struct {                                                                                                   \
+    Item *items;                                                                                             \
+    int count, capacity;                                                                                     \
+  }
+#define vec_push(vec, item)                                                                                  \
   ((vec)->items = vec_grow((vec)->items, (vec)->count, &(vec)->capacity, sizeof(__typeof__(*(vec)->items))), \
    (vec)->items[(vec)->count] = (item), (void)(vec)->count++)
 // Declares `item` as a copy of each entry in turn.
-#define vec_each(item, vec) \
-  for (__typeof__(*(vec).items) item, *item##_at = (vec).items; \
+#define vec_each(item, vec)                                                                                  \
+  for (__typeof__(*(vec).items) item, *item##_at = (vec).items;                                              \
        item##_at && item##_at < (vec).items + (vec).count && (item = *item##_at, true); item##_at++)
 
 void *vec_grow(void *items, int count, int *capacity, size_t item_size) __attribute__((returns_nonnull));

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+void (*_Atomic beam_before_death)(void);
+
 void beam_die(const char *format, ...) {
   flockfile(stderr); // never unlocked, so that one thread's message is the only one
   va_list arguments;
@@ -15,6 +17,12 @@ void beam_die(const char *format, ...) {
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);
   va_end(arguments);
+  beam_exit_failed();
+}
+
+void beam_exit_failed(void) {
+  void (*clean_up)(void) = beam_before_death;
+  if (clean_up) clean_up();
   _exit(1);
 }
 

@@ -8,6 +8,8 @@
 
 #define BEAM_INLINE static inline __attribute__((always_inline, unused))
 #define BEAM_COLD __attribute__((cold, noinline))
+#define BEAM_APART __attribute__((noinline))
+#define BEAM_RUNS_ONCE __attribute__((cold))
 #define BEAM_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #define BEAM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define BEAM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -27,7 +29,8 @@ typedef struct {
 } BeamString;
 
 #define BEAM_PADDING "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
-#define BEAM_STRING_INIT(literal) {literal BEAM_PADDING, sizeof(literal) - 1}
+#define BEAM_STRING_INIT(literal)                                                                            \
+  { literal BEAM_PADDING, sizeof(literal) - 1 }
 #define BEAM_STRING(literal) ((BeamString)BEAM_STRING_INIT(literal))
 
 BEAM_INLINE BeamString beam_string_between(const char *start, const char *end) {
@@ -44,13 +47,19 @@ BEAM_INLINE void beam_store64(void *to, uint64_t word) { memcpy(to, &word, sizeo
 
 // Copies `text` to `out`, which has slack, and returns the end.
 BEAM_INLINE char *beam_put_string(char *out, BeamString text) {
-  if (BEAM_LIKELY(text.size <= BEAM_SLACK)) memmove(out, text.data, BEAM_SLACK);
-  else memcpy(out, text.data, text.size);
+  if (BEAM_LIKELY(text.size <= BEAM_SLACK))
+    memmove(out, text.data, BEAM_SLACK);
+  else
+    memcpy(out, text.data, text.size);
   return out + text.size;
 }
 
 // Prints "program: error: ..." and exits with status 1. For faults that no handler may catch.
 _Noreturn void beam_die(const char *format, ...) BEAM_PRINTF(1, 2) BEAM_COLD;
+
+// Exits with status 1, once `beam_before_death` has run if it is set.
+_Noreturn void beam_exit_failed(void);
+extern void (*_Atomic beam_before_death)(void);
 
 // These end the program when memory runs out.
 void *beam_malloc(size_t size) __attribute__((returns_nonnull));

@@ -21,7 +21,9 @@ void beam_append_bytes(BeamBuffer *buffer, const void *data, size_t size) {
   buffer->size += size;
 }
 
-void beam_append_cstring(BeamBuffer *buffer, const char *text) { beam_append_bytes(buffer, text, strlen(text)); }
+void beam_append_cstring(BeamBuffer *buffer, const char *text) {
+  beam_append_bytes(buffer, text, strlen(text));
+}
 
 void beam_append_vprintf(BeamBuffer *buffer, const char *format, va_list arguments) {
   for (size_t room = 128;;) {

@@ -14,8 +14,14 @@ typedef struct BeamContext {
   BeamArena arena;
   BeamBuffer scratch; // for building one string; no function keeps text here across a call to another
   BeamBuffer cause;   // why the last failure happened
-  int site;           // and where: an index into the program's sites
+  const char *site;   // and where, as "p.beam:12"
   struct BeamRegexCache *regexes;
+
+  // What the generated code keeps here while it runs a stage.
+  const char *record;  // where the current element starts in its file's text
+  BeamBuffer *outputs; // by a sink's slot
+  void **locals;       // likewise: what this thread keeps for each sink
+  void *state;         // the program's own, for this thread
 } BeamContext;
 
 void beam_context_free(BeamContext *cx);
@@ -27,7 +33,16 @@ void beam_set_cause(BeamContext *cx, const char *format, ...) BEAM_PRINTF(2, 3) 
 // `text` in JSON quotes for a message, cut short if it is long. It lives in the arena.
 const char *beam_quoted(BeamContext *cx, BeamString text) BEAM_COLD;
 
-BEAM_INLINE void *beam_allocate(BeamContext *cx, size_t size) { return beam_arena_allocate(&cx->arena, size); }
+BEAM_INLINE void *beam_allocate(BeamContext *cx, size_t size) {
+  return beam_arena_allocate(&cx->arena, size);
+}
+
+// Exchanges the context's arena with another, so that a user's function allocates where its result must live.
+BEAM_INLINE void beam_swap_arena(BeamContext *cx, BeamArena *other) {
+  BeamArena arena = cx->arena;
+  cx->arena = *other;
+  *other = arena;
+}
 
 // To build a string: append to the buffer that `beam_text_begin` gives, then call `beam_text_end`.
 BEAM_INLINE BeamBuffer *beam_text_begin(BeamContext *cx) {

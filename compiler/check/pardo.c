@@ -1,0 +1,180 @@
+// ParDo: `emit` with its tags, and dofns with their lifecycle.
+#include "check/checker.h"
+
+static const char *const lifecycle_methods[] = {"process", "setup", "start_bundle", "finish_bundle",
+                                                "teardown"};
+
+static Collection *output_tagged(Step *step, const char *tag) {
+  vec_each (output, step->outputs)
+    if (tag && output->tag ? same(output->tag, tag) : tag == output->tag) return output;
+  Collection *output = step_add_output(step, &type_error);
+  output->tag = tag;
+  return output;
+}
+
+Stmt *check_emit(Checker *c, AstStmt *ast) {
+  Expr *value = check_value(c, ast->emit.value);
+  Emitter *emitter = c->at.emitter;
+  if (!emitter) {
+    diagnostic_help(error_at(c, ast->span, "nothing can be emitted here"),
+                    "`emit` is for the function of a ParDo; in Map and the others, `return` a value");
+    return NULL;
+  }
+  const char *tag = ast->emit.tag.text && !same(ast->emit.tag.text, "main") ? ast->emit.tag.text : NULL;
+  if (value->type->kind == TYPE_VOID) value = complete(c, value);
+  Stmt *stmt = NEW(Stmt, STMT_EMIT, ast->span, value, .output = output_tagged(emitter->step, tag));
+  vec_push(&emitter->emits, stmt);
+  return stmt;
+}
+
+static void settle_output(Checker *c, const Emitter *emitter, Collection *output) {
+  Exprs values = {0};
+  vec_each (emit, emitter->emits)
+    if (emit->output == output) vec_push(&values, emit->value);
+  output->type = unify(c, values, "the values emitted to one output");
+  if (!output->type->has_error && values.count) output->type = complete(c, values.items[0])->type;
+  output->may_dangle = c->at.is_imported;
+  int next = 0;
+  vec_each (emit, emitter->emits)
+    if (emit->output == output) emit->value = values.items[next++];
+}
+
+static Meaning *settle_outputs(Checker *c, const Emitter *emitter) {
+  Step *step = emitter->step;
+  Meaning *group = NEW(Meaning, .kind = MEANING_GROUP);
+  vec_each (output, step->outputs) {
+    settle_output(c, emitter, output);
+    vec_push(&group->members, ((Member){output->tag ? output->tag : "main", meaning_collection(output)}));
+  }
+  if (step->outputs.count == 0) return &meaning_nothing;
+  return step->outputs.count == 1 && !step_output(step)->tag ? group->members.items[0].meaning : group;
+}
+
+Meaning *check_dofn_use(Checker *c, Closure *dofn, Span span, Arguments arguments) {
+  if (c->at.body) error_at(c, span, "a dofn can only be used in ParDo");
+  Argument **matched =
+      c->at.body ? NULL : match_arguments(c, dofn->routine->name.text, span, dofn->routine, arguments);
+  if (!matched) return &meaning_error;
+  return NEW(Meaning, MEANING_DOFN_USE,
+             .closure =
+                 NEW(Closure, .scope = bind_parameters(c, dofn, NULL, matched), .routine = dofn->routine));
+}
+
+static void declare_field(Checker *c, Lifecycle *life, AstStmt *ast) {
+  const Ast *name = ast->binding.pattern;
+  Expr *value = as_value(c,
+                         annotate(c, evaluate(c, ast->binding.value), ast->binding.type,
+                                  ast->binding.value->span, format("`%s`", name->name)),
+                         ast->span);
+  value = complete(c, value);
+  Variable *field = variable_new(VARIABLE_FIELD, name->name, value->type);
+  field->is_mutable = true;
+  field->value = value;
+  vec_push(&life->fields, field);
+  declare(c, name->name, name->span, meaning_value(expr_variable(name->span, field)));
+}
+
+static void declare_members(Checker *c, Lifecycle *life, const AstRoutine *dofn) {
+  vec_each (ast, dofn->body) {
+    if (ast->kind == AST_VAR) {
+      declare_field(c, life, ast);
+    } else if (ast->kind == AST_LET) {
+      run_statements(c, (AstBlock){&ast, 1, 1});
+    } else if (ast->kind == AST_FN) {
+      Closure *method = NEW(Closure, .scope = c->at.scope, .routine = &ast->routine, .is_method = true);
+      declare(c, ast->routine.name.text, ast->routine.name.span,
+              NEW(Meaning, MEANING_FUNCTION, .closure = method));
+    } else {
+      error_at(c, ast->span, "a dofn holds only fields and methods");
+    }
+  }
+}
+
+static Block as_block(Expr *call) {
+  Block block = {0};
+  vec_push(&block, NEW(Stmt, STMT_EXPRESSION, call->span, call));
+  return block;
+}
+
+// The method's code, or nothing if the dofn does not have it.
+static Block check_method(Checker *c, const char *name, Exprs values, Emitter *emitter) {
+  const Binding *binding = map_get(&c->at.scope->bindings, name);
+  if (!binding) return (Block){0};
+  c->at.emitter = emitter;
+  Expr *call = apply(c, argument_of(binding->meaning, binding->span), values, name);
+  if (call->type->kind > TYPE_VOID)
+    diagnostic_help(error_at(c, binding->span, "`%s` cannot return a value", name), "use `emit`");
+  return as_block(call);
+}
+
+// A method that nothing calls is most likely one of the lifecycle's, misspelt.
+static void check_methods_used(Checker *c) {
+  Strings known = {(const char **)lifecycle_methods, COUNT_OF(lifecycle_methods), 0};
+  vec_each (name, c->at.scope->names) {
+    const Binding *binding = scope_find(c->at.scope, name);
+    if (binding->meaning->kind == MEANING_FUNCTION && binding->meaning->closure->is_method &&
+        !binding->meaning->closure->is_used)
+      suggest(error_at(c, binding->span, "`%s` is not a method of the lifecycle, and nothing calls it", name),
+              name, known);
+  }
+}
+
+static Block check_outside_element(Checker *c, const char *name, Emitter *emitter) {
+  Needs *step_needs = c->at.needs, needs = {0};
+  c->at.needs = &needs;
+  Block block = check_method(c, name, (Exprs){0}, emitter);
+  for (int need = NEEDS_SOURCE; need < NEEDS_COUNT; need++)
+    if (needs.needs[need].source) error_at(c, needs.needs[need], "there is no current element in `%s`", name);
+  c->at.needs = step_needs;
+  needs_merge(step_needs, &needs);
+  return block;
+}
+
+static void check_dofn(Checker *c, Emitter *emitter, const Closure *dofn, Span span) {
+  Step *step = emitter->step;
+  Lifecycle *life = step->pardo.lifecycle = allocate(sizeof *life);
+  c->at.scope = scope_new(dofn->scope);
+  c->at.expansion = NEW(Expansion, c->at.expansion, dofn->routine->name.text, span);
+  int errors_before = c->diagnostics->error_count;
+  declare_members(c, life, dofn->routine);
+  if (!map_get(&c->at.scope->bindings, "process"))
+    error_at(c, dofn->routine->name.span, "a dofn needs `fn process(element: T)`");
+  step->pardo.body = check_method(c, "process", EXPRS(element_of(step)), emitter);
+  life->setup = check_outside_element(c, "setup", NULL);
+  life->start_bundle = check_outside_element(c, "start_bundle", NULL);
+  int emits_before = emitter->emits.count;
+  life->finish_bundle = check_outside_element(c, "finish_bundle", emitter);
+  life->emits_at_end = emitter->emits.count > emits_before;
+  for (int i = emits_before; i < emitter->emits.count; i++)
+    if (emitter->emits.items[i]->output->origin == ORIGIN_FILE)
+      emitter->emits.items[i]->output->origin = ORIGIN_MIXED;
+  life->teardown = check_outside_element(c, "teardown", NULL);
+  if (c->diagnostics->error_count == errors_before) check_methods_used(c);
+}
+
+Meaning *check_pardo(Checker *c, Use *use, Argument **arguments) {
+  const Meaning *function = argument_meaning(c, arguments[0]);
+  if (function->kind == MEANING_DOFN) {
+    diagnostic_help(error_at(c, arguments[0]->span, "a dofn needs parentheses"), "write `ParDo(%s())`",
+                    function->closure->routine->name.text);
+    return &meaning_error;
+  }
+  int errors_before = c->diagnostics->error_count;
+  Emitter emitter = {.step =
+                         add_element_step(c, use, STEP_PARDO, parameter_name(c, arguments[0], "element"))};
+  if (function->kind == MEANING_DOFN_USE) {
+    check_dofn(c, &emitter, function->closure, arguments[0]->span);
+  } else {
+    c->at.emitter = &emitter;
+    Expr *call = apply(c, arguments[0], EXPRS(element_of(emitter.step)), use->name);
+    if (call->type->has_error) return &meaning_error;
+    if (call->type->kind > TYPE_VOID)
+      diagnostic_help(error_at(c, arguments[0]->span,
+                               "the function of a ParDo must `emit` its results, but this returns %s",
+                               type_phrase(call->type)),
+                      "use `Map` for one result, or `FlatMap` for a list of them");
+    emitter.step->pardo.body = as_block(call);
+  }
+  Meaning *result = settle_outputs(c, &emitter);
+  return c->diagnostics->error_count > errors_before ? &meaning_error : result;
+}

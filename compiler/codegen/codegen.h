@@ -1,0 +1,11 @@
+// Plan to C.
+#pragma once
+
+#include "plan/plan.h"
+
+typedef struct {
+  Text text;
+  int nesting; // of its deepest block
+} Generated;
+
+Generated generate_c(const Plan *plan);

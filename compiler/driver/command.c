@@ -1,0 +1,96 @@
+// Reads beamcc's arguments.
+#include "driver/command.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const char usage[] = "usage: beamcc p.beam -o prog [x.c x.o -lfoo]   build a program\n"
+                            "       beamcc p.beam --emit-c [-o p.c]         show the generated C\n"
+                            "       beamcc check p.beam                     parse and type-check\n"
+                            "\n"
+                            "  -o FILE       where the result goes\n"
+                            "  -l LIBRARY    link a library, for an `extern fn`\n"
+                            "  -L, -I DIR    look there for libraries, or for the headers of your C files\n"
+                            "  --version     show the version\n"
+                            "  --help        show this help\n"
+                            "\n"
+                            "Programs are built with $CC, or else cc.\n";
+
+PRINTF_LIKE(1, 2) static _Noreturn void usage_error(const char *template, ...) {
+  va_list arguments;
+  va_start(arguments, template);
+  fprintf(stderr, "beamcc: error: %s\nRun `beamcc --help` for the commands.\n",
+          format_list(template, arguments));
+  va_end(arguments);
+  exit(2);
+}
+
+static _Noreturn void print_and_exit(const char *text) {
+  exit(fputs(text, stdout) < 0 || fflush(stdout) != 0);
+}
+
+// The C compiler would take a name that starts with `-` or `@` for an option.
+static const char *plain_path(const char *path) {
+  return *path == '-' || *path == '@' ? format("./%s", path) : path;
+}
+
+static bool is_c_input(const char *path) {
+  const char *extension = strrchr(path, '.');
+  return extension &&
+         (same(extension, ".c") || same(extension, ".o") || same(extension, ".a") || same(extension, ".so"));
+}
+
+static void add_operand(Command *command, const char *word) {
+  if (is_c_input(word))
+    vec_push(&command->extras, plain_path(word));
+  else if (command->source)
+    usage_error("give one program, not both %s and %s", command->source, word);
+  else
+    command->source = word;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static void check_command(const Command *command) {
+  if (!command->source) usage_error("name a .beam file");
+  if (command->action == ACTION_BUILD && !command->output)
+    usage_error("name the program to build: beamcc %s -o prog", command->source);
+  if (command->action == ACTION_CHECK && command->output)
+    usage_error("`check` writes nothing, so it takes no -o");
+  const char *extension = command->output ? strrchr(command->output, '.') : NULL;
+  if (command->output &&
+      (is_same_file(command->source, command->output) || (extension && same(extension, ".beam"))))
+    usage_error("-o %s would overwrite a program's source", command->output);
+}
+
+Command parse_command(int argc, char **argv) {
+  static const struct option options[] = {{"emit-c", no_argument, NULL, 'c'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {0}};
+  Command command = {.action = argc > 1 && same(argv[1], "check") ? ACTION_CHECK : ACTION_BUILD};
+  optind += command.action == ACTION_CHECK;
+  for (int option; (option = getopt_long(argc, argv, "-:ho:l:L:I:", options, NULL)) != -1;) {
+    if (option == 1)
+      add_operand(&command, optarg);
+    else if (option == 'o')
+      command.output = same(optarg, "-") ? NULL : plain_path(optarg);
+    else if (option == 'c' && command.action != ACTION_CHECK)
+      command.action = ACTION_EMIT_C;
+    else if (option == 'h' || option == 'v')
+      print_and_exit(option == 'h' ? usage : "beamcc " BEAMCC_VERSION "\n");
+    else if (strchr("lLI", option))
+      vec_push(&command.extras, format("-%c%s", option, optarg));
+    else
+      usage_error(option == ':' ? "%s needs a value" : "there is no option %s here", argv[optind - 1]);
+  }
+  for (; optind < argc; optind++) add_operand(&command, argv[optind]);
+  check_command(&command);
+  return command;
+}

@@ -1,0 +1,12 @@
+// The passes that make a plan, in the order they run.
+#pragma once
+
+#include "plan/plan.h"
+
+void remove_dead_steps(Program *program);
+void schedule_stages(Plan *plan);
+void place_steps(Program *program);
+void find_demands(Program *program);
+void mark_sharing(Program *program);
+
+void renumber_steps(Program *program);

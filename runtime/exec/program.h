@@ -1,0 +1,24 @@
+// Starting a built program: its options, and the values that it computes once.
+#pragma once
+
+#include "exec/stage.h"
+
+typedef struct {
+  const char *name;
+  const BeamType *type;
+  void *value;
+  const char *help;         // may be NULL
+  const char *default_text; // NULL if the option is required
+  bool is_given;
+} BeamOption;
+
+// Reads the command line, exiting for --help and for usage errors. `options` ends with a zeroed one.
+// Then calls `compute`, which may be NULL, for the global values.
+void beam_start(int argc, char **argv, BeamOption *options, bool (*compute)(BeamContext *));
+
+// Makes a value last for the whole run, and safe for threads to share.
+void beam_keep(const BeamType *type, void *value);
+
+// For `extern fn`. Both fail on text that the other side cannot hold.
+bool beam_to_c_string(BeamContext *cx, BeamString text, const char **result);
+bool beam_from_c_string(BeamContext *cx, const char *text, BeamString *result);

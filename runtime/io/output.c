@@ -1,0 +1,160 @@
+// Writes bytes to output files: in order, in large pieces, and on many threads.
+#include "io/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+  SMALLEST_WRITE = 32 << 10,
+  COMPRESSED_BLOCK = 256 << 10,
+  LARGEST_ALLOCATION = 16 << 20,
+  SPOOL_MEMORY = 6 << 20,
+};
+
+typedef struct {
+  int64_t offset;
+  size_t size;
+} Extent;
+
+static struct {
+  int fd;
+  int64_t size;
+  size_t waiting; // the capacity of the spooled files' pending buffers
+} spool = {.fd = -1};
+
+static void write_at(BeamOutput *output, const char *data, size_t size, int64_t offset) {
+  if (beam_write_fully(output->fd, data, size, offset)) return;
+  if (errno == EPIPE && beam_output_is_standard(output)) beam_output_closed();
+  beam_output_failed(output);
+}
+
+static void write_placed(const BeamJob *job, BeamWorker *worker) {
+  (void)worker;
+  write_at(job->target, job->data, job->size, job->position);
+}
+
+static void write_in_turn(const BeamJob *job, BeamWorker *worker) {
+  BeamOutput *output = job->target;
+  BeamBuffer packed = {0};
+  (void)worker;
+  if (output->codec != BEAM_PLAIN) beam_compress(output->codec, &packed, job->data, job->size);
+  beam_lock(&output->monitor);
+  while (output->turns_done < job->position) beam_wait(&output->monitor);
+  beam_unlock(&output->monitor);
+  write_at(output, packed.data ? packed.data : job->data, packed.data ? packed.size : job->size, -1);
+  beam_lock(&output->monitor);
+  output->turns_done++;
+  beam_notify(&output->monitor);
+  beam_unlock(&output->monitor);
+  beam_buffer_free(&packed);
+}
+
+// Space that is reserved ahead is written two or three times faster than space that is not.
+static void allocate_ahead(BeamOutput *output) {
+  if (output->size <= output->allocated || output->size < SMALLEST_WRITE) return;
+  int64_t wanted = output->size + BEAM_MIN(output->size, LARGEST_ALLOCATION);
+  fallocate(output->fd, 0, output->allocated, wanted - output->allocated); // if it fails, so may a write
+  output->allocated = wanted;
+}
+
+static void add_write(BeamOutput *output, BeamWorker *worker, const char *data, size_t size, bool owns_data) {
+  bool is_placed = output->target && output->codec == BEAM_PLAIN;
+  beam_add_job(worker, (BeamJob){is_placed ? write_placed : write_in_turn, output, (char *)data, size,
+                                 is_placed ? output->size : output->turns_given++, owns_data});
+  output->size += (int64_t)size;
+  if (is_placed) allocate_ahead(output);
+}
+
+static void write_pending(BeamOutput *output, BeamWorker *worker) {
+  add_write(output, worker, output->pending.data, output->pending.size, true);
+  output->pending = (BeamBuffer){0};
+}
+
+// Blocks are cut at fixed sizes, so the bytes do not depend on how the input came in bundles.
+static void append_compressed(BeamOutput *output, BeamWorker *worker, const char *data, size_t size) {
+  for (size_t done = 0, part; done < size; done += part) {
+    part = BEAM_MIN(size - done, COMPRESSED_BLOCK - output->pending.size);
+    beam_append_bytes(&output->pending, data + done, part);
+    if (output->pending.size == COMPRESSED_BLOCK) write_pending(output, worker);
+  }
+}
+
+static void write_spool(BeamOutput *blamed, BeamBuffer *bytes) {
+  if (spool.fd < 0) {
+    char *folder = beam_folder_of(blamed->target);
+    spool.fd = beam_temp_file(folder);
+    free(folder);
+  }
+  if (spool.fd < 0 || !beam_write_fully(spool.fd, bytes->data, bytes->size, spool.size))
+    beam_output_failed(blamed);
+  spool.size += (int64_t)bytes->size;
+  bytes->size = 0;
+}
+
+static void flush_to_spool(BeamOutput *blamed) {
+  BeamOutputs all = beam_outputs();
+  BeamBuffer bytes = {0};
+  for (size_t i = 0; i < all.count; i++) {
+    BeamOutput *output = all.items[i];
+    if (output->fd >= 0 || output->pending.size == 0) continue;
+    beam_append_bytes(&output->extents, &(Extent){spool.size + (int64_t)bytes.size, output->pending.size},
+                      sizeof(Extent));
+    beam_append_bytes(&bytes, output->pending.data, output->pending.size);
+    beam_buffer_free(&output->pending);
+    if (bytes.size >= COMPRESSED_BLOCK) write_spool(blamed, &bytes);
+  }
+  write_spool(blamed, &bytes);
+  beam_buffer_free(&bytes);
+  spool.waiting = 0;
+}
+
+void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data, size_t size) {
+  if (output->fd < 0) {
+    spool.waiting -= output->pending.capacity;
+    beam_append_bytes(&output->pending, data, size);
+    spool.waiting += output->pending.capacity;
+    // Many files get more memory, so that their pieces of the spool are not tiny.
+    if (spool.waiting > SPOOL_MEMORY + 1024 * BEAM_MIN(beam_outputs().count, beam_limits.memory >> 12))
+      flush_to_spool(output);
+  } else if (output->codec != BEAM_PLAIN) {
+    append_compressed(output, worker, data, size);
+  } else if (output->target && size < SMALLEST_WRITE) {
+    if (!output->pending.data) beam_buffer_reserve(&output->pending, (size_t)3 * SMALLEST_WRITE);
+    beam_append_bytes(&output->pending, data, size);
+    if (output->pending.size >= (size_t)2 * SMALLEST_WRITE) write_pending(output, worker);
+  } else {
+    if (output->pending.size) write_pending(output, worker);
+    add_write(output, worker, data, size, false);
+  }
+}
+
+void beam_output_drain(BeamOutput *output, BeamWorker *worker) {
+  BeamBuffer last = output->pending, *bytes = beam_text_begin(&worker->cx);
+  output->pending = (BeamBuffer){0};
+  const Extent *extents = (const Extent *)output->extents.data;
+  for (size_t i = 0, count = output->extents.size / sizeof *extents; i <= count; i++) {
+    if (i == count)
+      beam_append_bytes(bytes, last.data, last.size);
+    else if (beam_read_fully(spool.fd, beam_buffer_reserve(bytes, extents[i].size), extents[i].size,
+                             extents[i].offset))
+      bytes->size += extents[i].size;
+    else
+      beam_output_failed(output);
+    if (i < count && bytes->size < COMPRESSED_BLOCK) continue;
+    if (output->codec == BEAM_PLAIN)
+      add_write(output, worker, bytes->data, bytes->size, false);
+    else
+      append_compressed(output, worker, bytes->data, bytes->size);
+    beam_run_jobs(worker);
+    bytes->size = 0;
+  }
+  // Even an empty compressed file has one member.
+  if (output->pending.size || (output->codec != BEAM_PLAIN && output->size == 0))
+    write_pending(output, worker);
+  beam_run_jobs(worker);
+  if (output->allocated && ftruncate(output->fd, output->size) != 0) beam_output_failed(output);
+  beam_buffer_free(&last);
+  beam_buffer_free(&output->extents);
+}

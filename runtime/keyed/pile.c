@@ -1,0 +1,160 @@
+// Stores a pile's blocks, and samples its keys as they arrive.
+#include "keyed/pile.h"
+
+#include "keyed/pages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { FIRST_STRIDE = 8 << 10, MOST_SAMPLES = 16384, FEWEST_SAMPLES = 64, SAMPLE_MEMORY = 1 << 20 };
+
+// All piles together may keep half of the memory; tables and the bundles in flight share the rest.
+static _Atomic size_t memory_held;
+
+static bool claim_memory(size_t size) {
+  if (atomic_fetch_add(&memory_held, size) + size <= beam_limits.memory / 2) return true;
+  memory_held -= size;
+  return false;
+}
+
+BeamPile *beam_pile_new(const BeamStep *step, bool is_keyed) {
+  BeamPile *pile = beam_malloc(sizeof *pile);
+  *pile = (BeamPile){.step = step,
+                     .is_keyed = is_keyed,
+                     .fd = -1,
+                     .sample_stride = BEAM_MIN(FIRST_STRIDE, beam_limits.bundle_size)};
+  return pile;
+}
+
+void beam_pile_free(BeamPile *pile) {
+  for (BeamPile *next; pile; pile = next) {
+    for (BeamBlock *block = pile->blocks; block < pile->blocks + pile->block_count; block++) {
+      if (block->data) memory_held -= block->capacity;
+      beam_pages_free(block->data, block->capacity);
+      free(block->starts);
+    }
+    if (pile->fd >= 0) close(pile->fd);
+    beam_buffer_free(&pile->samples);
+    free(pile->blocks);
+    next = pile->next;
+    free(pile);
+  }
+}
+
+static _Noreturn void disk_failed(const BeamPile *pile) {
+  beam_step_die(pile->step, "cannot spill to %s: %s; choose another --temp-dir, or raise --memory",
+                beam_limits.temp_dir, strerror(errno));
+}
+
+void beam_block_write(const BeamPile *pile, int64_t offset, const char *data, size_t size) {
+  if (!beam_write_fully(pile->fd, data, size, offset)) disk_failed(pile);
+}
+
+void beam_block_read(const BeamPile *pile, const BeamBlock *block, size_t start, size_t size, char *out) {
+  if (block->data)
+    memcpy(out, block->data + start, size);
+  else if (!beam_read_fully(pile->fd, out, size, block->offset + (int64_t)start))
+    disk_failed(pile);
+}
+
+static BeamBlock *add_block(BeamPile *pile, BeamBlock block) {
+  if ((pile->block_count & (pile->block_count - 1)) == 0)
+    pile->blocks = beam_realloc(pile->blocks, sizeof block * BEAM_MAX(2 * pile->block_count, 1));
+  pile->blocks[pile->block_count] = block;
+  return &pile->blocks[pile->block_count++];
+}
+
+static BeamBlock *add_empty_block(BeamPile *pile, size_t needed) {
+  size_t capacity = beam_block_size(pile->size, needed);
+  if (claim_memory(capacity))
+    return add_block(pile, (BeamBlock){.data = beam_pages_new(capacity), .capacity = capacity});
+  if (pile->fd < 0 && (pile->fd = beam_temp_file(beam_limits.temp_dir)) < 0) disk_failed(pile);
+  fallocate(pile->fd, 0, pile->disk_size,
+            (int64_t)capacity); // only for speed: a write reports any lack of space
+  pile->disk_size += (int64_t)capacity;
+  return add_block(pile, (BeamBlock){.offset = pile->disk_size - (int64_t)capacity, .capacity = capacity});
+}
+
+static void add_sample(BeamBuffer *samples, const BeamRecord *record) {
+  beam_append_bytes(samples, &(BeamRecord){record->key_size, record->key_size + (uint32_t)sizeof *record},
+                    sizeof *record);
+  beam_append_bytes(samples, beam_record_key(record), record->key_size);
+}
+
+static void halve_samples(BeamPile *pile) {
+  BeamBuffer kept = {0};
+  const BeamRecord *sample = (const BeamRecord *)pile->samples.data;
+  for (size_t i = 0; i < pile->sample_count; i++, sample = beam_record_after(sample))
+    if (i % 2) add_sample(&kept, sample);
+  beam_buffer_free(&pile->samples);
+  pile->samples = kept;
+  pile->sample_count /= 2;
+  pile->sample_stride *= 2;
+}
+
+// Takes a key at every stride's worth of bytes, so that ranges come out even in size.
+static void sample_keys(BeamPile *pile, const char *records, size_t size) {
+  if (!pile->is_keyed) return;
+  beam_lock(&pile->lock);
+  size_t stride = pile->sample_stride, next = BEAM_MIN(pile->unsampled, stride), count = 0;
+  pile->unsampled = next >= size ? next - size : (stride - (size - next) % stride) % stride;
+  beam_unlock(&pile->lock);
+  BeamBuffer taken = {0};
+  for (size_t at = 0; next < size; count++) {
+    while (at + ((const BeamRecord *)(records + at))->size <= next)
+      at += ((const BeamRecord *)(records + at))->size;
+    add_sample(&taken, (const BeamRecord *)(records + at));
+    while (next < at + ((const BeamRecord *)(records + at))->size) next += stride;
+  }
+  beam_lock(&pile->lock);
+  beam_append_bytes(&pile->samples, taken.data, taken.size);
+  pile->sample_count += count;
+  while (pile->sample_count > MOST_SAMPLES ||
+         (pile->samples.size > SAMPLE_MEMORY && pile->sample_count > FEWEST_SAMPLES))
+    halve_samples(pile);
+  beam_unlock(&pile->lock);
+  beam_buffer_free(&taken);
+}
+
+// The job's position is the block's number and the place in it.
+static void copy_in(const BeamJob *job, BeamWorker *worker) {
+  (void)worker;
+  BeamPile *pile = job->target;
+  beam_lock(&pile->lock);
+  BeamBlock block = pile->blocks[job->position >> 32];
+  beam_unlock(&pile->lock);
+  if (block.data)
+    memcpy(block.data + (uint32_t)job->position, job->data, job->size);
+  else
+    beam_block_write(pile, block.offset + (uint32_t)job->position, job->data, job->size);
+  sample_keys(pile, job->data, job->size);
+}
+
+void beam_pile_append(BeamPile *pile, BeamWorker *worker, const char *records, size_t size) {
+  if (size == 0) return;
+  beam_lock(&pile->lock);
+  BeamBlock *block = pile->block_count ? &pile->blocks[pile->block_count - 1] : NULL;
+  if (!block || block->capacity - block->size < size + BEAM_SLACK) block = add_empty_block(pile, size);
+  beam_add_job(worker, (BeamJob){copy_in, pile, (char *)records, size,
+                                 (int64_t)(pile->block_count - 1) << 32 | (int64_t)block->size, false});
+  block->size += size;
+  pile->size += size;
+  beam_unlock(&pile->lock);
+}
+
+void beam_pile_adopt(BeamPile *pile, BeamWorker *worker, char *records, size_t size, size_t capacity) {
+  if (size < capacity / 2 || !claim_memory(capacity)) {
+    beam_pile_append(pile, worker, records, size);
+    beam_run_jobs(worker);
+    beam_pages_free(records, capacity);
+    return;
+  }
+  sample_keys(pile, records, size);
+  beam_lock(&pile->lock);
+  add_block(pile, (BeamBlock){.data = records, .size = size, .capacity = capacity});
+  pile->size += size;
+  beam_unlock(&pile->lock);
+}

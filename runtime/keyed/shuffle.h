@@ -1,0 +1,55 @@
+// A shuffle is the sink of one or more stages and then the source of the next, as generated code uses it.
+#pragma once
+
+#include "keyed/record.h"
+
+typedef enum {
+  BEAM_IN_ORDER, // as the records came
+  BEAM_SORTED,   // by key, and then as they came
+  BEAM_GROUPED,  // likewise, with all of a key's records in one bundle
+  BEAM_GLOBAL,   // all in one group, even if there are none
+} BeamArrangement;
+
+typedef struct {
+  BeamSink sink;
+  BeamArrangement arrangement;
+  struct BeamPile *pile;
+  int64_t wanted; // how many more records a Limit takes
+} BeamShuffle;
+
+void beam_shuffle_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement);
+void beam_limit_init(BeamShuffle *shuffle, const BeamStep *step, int64_t count);
+
+// Follows the last stage that feeds the shuffle, and empties it.
+BeamSource *beam_shuffle_source(BeamShuffle *shuffle);
+
+typedef struct {
+  const BeamRecord *const *next, *const *end;
+} BeamRecords;
+
+// The records of this thread's bundle.
+BeamRecords beam_records(BeamContext *cx);
+
+// Takes the records that have the next key.
+BEAM_INLINE bool beam_next_group(BeamRecords *records, BeamRecords *group) {
+  if (records->next == records->end) return false;
+  group->next = records->next;
+  while (++records->next < records->end && beam_same_key(*records->next, *group->next)) continue;
+  group->end = records->next;
+  return true;
+}
+
+// With several inputs, a value starts with the number of the one that it came from.
+BEAM_INLINE char *beam_put_side(char *at, int side) {
+  return (char *)memcpy(at, &side, sizeof side) + sizeof side;
+}
+
+BEAM_INLINE int beam_record_side(const BeamRecord *record) {
+  return (int)beam_load64(beam_record_value(record));
+}
+
+BEAM_INLINE int64_t beam_count_side(BeamRecords group, int side) {
+  int64_t count = 0;
+  for (; group.next < group.end; group.next++) count += beam_record_side(*group.next) == side;
+  return count;
+}

@@ -1,0 +1,84 @@
+// Sorts records in cache: a stable radix sort from the most significant end, a word of the key at a time.
+#include "keyed/pile.h"
+
+enum { MOST_BITS = 11, MOST_INSERTED = 12 };
+
+typedef struct {
+  uint64_t word;
+  const BeamRecord *record;
+} Entry;
+
+static bool is_deeper_greater(const BeamRecord *a, const BeamRecord *b, size_t depth) {
+  while (8 * ++depth < a->key_size)
+    if (beam_key_word(a, depth) != beam_key_word(b, depth))
+      return beam_key_word(a, depth) > beam_key_word(b, depth);
+  return false;
+}
+
+static void insertion_sort(Entry *entries, size_t count, size_t depth) {
+  for (size_t i = 1; i < count; i++) {
+    Entry entry = entries[i];
+    size_t at = i;
+    for (; at > 0 && entries[at - 1].word >= entry.word; at--) {
+      if (entries[at - 1].word == entry.word &&
+          !is_deeper_greater(entries[at - 1].record, entry.record, depth))
+        break;
+      entries[at] = entries[at - 1];
+    }
+    entries[at] = entry;
+  }
+}
+
+// Spreads the entries over buckets by where their words lie between `least` and `greatest`. Leaves each
+// bucket's end in `ends` and returns how many there are.
+static size_t distribute(Entry *entries, Entry *spare, size_t count, uint64_t least, uint64_t greatest,
+                         uint32_t *ends) {
+  int bits = BEAM_MIN(65 - __builtin_clzll(count), MOST_BITS),
+      shift = BEAM_MAX(64 - __builtin_clzll(greatest - least) - bits, 0);
+  size_t bucket_count = ((greatest - least) >> shift) + 1;
+  memset(ends, 0, (bucket_count + 1) * sizeof *ends);
+  for (size_t i = 0; i < count; i++) ends[(((spare[i] = entries[i]).word - least) >> shift) + 1]++;
+  for (size_t i = 1; i < bucket_count; i++) ends[i] += ends[i - 1];
+  for (size_t i = 0; i < count; i++) entries[ends[(spare[i].word - least) >> shift]++] = spare[i];
+  return bucket_count;
+}
+
+// Recursion is for all but the largest bucket, so it is never deeper than the logarithm of the count.
+static void sort(Entry *entries, Entry *spare, size_t count, size_t depth) {
+  while (count > MOST_INSERTED) {
+    uint64_t least = UINT64_MAX, greatest = 0;
+    for (size_t i = 0; i < count; i++)
+      least = BEAM_MIN(least, entries[i].word), greatest = BEAM_MAX(greatest, entries[i].word);
+    if (least == greatest) {
+      if (8 * ++depth >= entries->record->key_size) return;
+      for (size_t i = 0; i < count; i++) entries[i].word = beam_key_word(entries[i].record, depth);
+      continue;
+    }
+    uint32_t ends[(1 << MOST_BITS) + 1];
+    size_t bucket_count = distribute(entries, spare, count, least, greatest, ends), large_start = 0,
+           large_count = 0, small_start = 0;
+    for (size_t bucket = 0, start = 0; bucket < bucket_count; start = ends[bucket++]) {
+      size_t size = ends[bucket] - start;
+      if (size <= MOST_INSERTED) continue;
+      insertion_sort(entries + small_start, start - small_start,
+                     depth); // all the small buckets since the last large one
+      small_start = ends[bucket];
+      if (size > count / 2)
+        large_start = start, large_count = size;
+      else
+        sort(entries + start, spare, size, depth);
+    }
+    insertion_sort(entries + small_start, count - small_start, depth);
+    entries += large_start;
+    count = large_count;
+  }
+  insertion_sort(entries, count, depth);
+}
+
+void beam_sort_records(const BeamRecord **records, size_t count, BeamBuffer *scratch) {
+  if (count < 2 || records[0]->key_size == 0) return;
+  Entry *entries = (Entry *)beam_buffer_reserve(scratch, 2 * count * sizeof(Entry));
+  for (size_t i = 0; i < count; i++) entries[i] = (Entry){beam_key_word(records[i], 0), records[i]};
+  sort(entries, entries + count, count, 0);
+  for (size_t i = 0; i < count; i++) records[i] = entries[i].record;
+}

@@ -1,0 +1,249 @@
+// The hash table of a combine.
+#include "keyed/table.h"
+
+#include "keyed/pages.h"
+#include "keyed/pile.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum { FIRST_SLOT_BITS = 10, CACHED_SLOT_BITS = 14, TAG_SHIFT = 48, DRAIN_BUFFER = 256 << 10 };
+
+typedef struct {
+  BeamTable table;
+  BeamCombine *combine;
+  size_t value_size;
+  uint64_t *slots; // an entry's address, under the low bits of its hash
+  int slot_bits;
+  size_t entry_count;
+  BeamBuffer blocks; // the full ones
+  BeamBlock newest;
+  size_t block_memory;
+} Table;
+
+// The tables that exist at one time share a third of the memory.
+static _Atomic size_t table_count;
+
+static BeamRecord *entry_in(uint64_t slot) {
+  return (BeamRecord *)(uintptr_t)(slot &
+                                   (((uint64_t)1 << TAG_SHIFT) - 1)); // NOLINT(performance-no-int-to-ptr)
+}
+
+static inline uint64_t hash_key(const BeamRecord *record) {
+  return XXH3_64bits_withSeed(beam_record_key(record), record->key_size, beam_seed);
+}
+
+static size_t slot_memory(int bits) { return sizeof(uint64_t) << bits; }
+
+static void clear_slots(Table *t, int bits) {
+  beam_pages_free(t->slots, slot_memory(t->slot_bits));
+  t->slot_bits = bits;
+  t->slots = beam_pages_new(slot_memory(bits));
+  if (slot_memory(bits) < BEAM_HUGE_PAGE) memset(t->slots, 0, slot_memory(bits));
+}
+
+static void finish_block(Table *t) {
+  if (t->newest.data) beam_append_bytes(&t->blocks, &t->newest, sizeof t->newest);
+  t->newest = (BeamBlock){0};
+}
+
+static size_t block_count(const Table *t) {
+  return t->blocks.size / sizeof(BeamBlock) + (t->newest.data != NULL);
+}
+
+static const BeamBlock *block_at(const Table *t, size_t i) {
+  return i < t->blocks.size / sizeof(BeamBlock) ? (const BeamBlock *)t->blocks.data + i : &t->newest;
+}
+
+static BeamRecord *add_entry(Table *t, const BeamRecord *key) {
+  size_t size = key->size + t->value_size;
+  if (BEAM_UNLIKELY(t->newest.capacity - t->newest.size < size + BEAM_SLACK)) {
+    finish_block(t);
+    t->newest.data = beam_pages_new(t->newest.capacity = beam_block_size(t->block_memory, size));
+    t->block_memory += t->newest.capacity;
+  }
+  char *entry = t->newest.data + t->newest.size;
+  for (size_t at = 0; at < key->size; at += 16) memcpy(entry + at, (const char *)key + at, 16);
+  for (size_t at = key->size; at < size; at += 16) beam_store_bytes(entry + at, (BeamBytes){0});
+  ((BeamRecord *)entry)->size = (uint32_t)size;
+  t->newest.size += size;
+  t->entry_count++;
+  return (BeamRecord *)entry;
+}
+
+static void index_block(Table *t, const BeamBlock *block) {
+  const BeamRecord *entries[BEAM_BATCH], *entry = (const BeamRecord *)block->data,
+                                         *end = (const BeamRecord *)(block->data + block->size);
+  uint64_t hashes[BEAM_BATCH], *slots = t->slots;
+  size_t mask = ((size_t)1 << t->slot_bits) - 1;
+  int shift = 64 - t->slot_bits;
+  while (entry < end) {
+    int count = 0;
+    for (; count < BEAM_BATCH && entry < end; entry = beam_record_after(entry), count++)
+      __builtin_prefetch(&slots[(hashes[count] = hash_key(entries[count] = entry)) >> shift], 1);
+    for (int i = 0; i < count; i++) {
+      size_t at = hashes[i] >> shift;
+      while (slots[at]) at = (at + 1) & mask;
+      slots[at] = hashes[i] << TAG_SHIFT | (uintptr_t)entries[i];
+    }
+  }
+}
+
+static void each_accumulator(Table *t, void (*visit)(Table *, BeamRecord *, void *), void *argument) {
+  for (size_t i = 0; i < block_count(t); i++) {
+    const BeamBlock *block = block_at(t, i);
+    for (size_t at = 0; at < block->size; at += ((BeamRecord *)(block->data + at))->size)
+      visit(t, (BeamRecord *)(block->data + at), argument);
+  }
+}
+
+static BeamSum *sum_in(const BeamAccumulator *accumulator, const void *value, int index) {
+  return (BeamSum *)((char *)value + accumulator->sums[index]);
+}
+
+// What an accumulator points to follows it in the record.
+static void drain_entry(Table *t, BeamRecord *entry, void *drainer) {
+  const BeamAccumulator *accumulator = t->combine->accumulator;
+  BeamWorker *worker = drainer;
+  BeamBuffer *out = &worker->cx.scratch;
+  const char *value = beam_record_value(entry);
+  size_t room = entry->size + sizeof(BeamWideSum) * (size_t)accumulator->sum_count +
+                (accumulator->pointers ? beam_encoded_room(accumulator->pointers, value) : 0);
+  char *at = mempcpy(beam_record_begin(out, room) - sizeof *entry, entry, entry->size);
+  for (int i = 0; i < accumulator->sum_count; i++)
+    if (sum_in(accumulator, value, i)->wide)
+      at = mempcpy(at, sum_in(accumulator, value, i)->wide, sizeof(BeamWideSum));
+  beam_record_end(out,
+                  accumulator->pointers ? beam_encode(at, BEAM_AS_VALUE, accumulator->pointers, value) : at);
+  if (out->size < DRAIN_BUFFER &&
+      beam_record_after(entry) != (const BeamRecord *)(t->newest.data + t->newest.size))
+    return;
+  beam_pile_append(t->combine->shuffle.pile, worker, out->data, out->size);
+  beam_run_jobs(worker);
+  out->size = 0;
+}
+
+void beam_accumulator_fix(BeamContext *cx, const BeamAccumulator *accumulator, const BeamRecord *record,
+                          void *value) {
+  const char *at = beam_record_value(record) + ((accumulator->size + 7) & ~(size_t)7);
+  for (int i = 0; i < accumulator->sum_count; i++) {
+    BeamSum *sum = sum_in(accumulator, value, i);
+    if (sum->wide) sum->wide = (BeamWideSum *)at, at += sizeof(BeamWideSum);
+  }
+  if (accumulator->pointers) beam_decode(cx, at, BEAM_AS_VALUE, accumulator->pointers, value);
+}
+
+static void drain(Table *t) {
+  BeamWorker worker = {0};
+  bool is_flat = !t->combine->accumulator->pointers && !t->table.home.top.chunk;
+  if (!is_flat) each_accumulator(t, drain_entry, &worker);
+  for (size_t i = 0; i < block_count(t); i++) {
+    const BeamBlock *block = block_at(t, i);
+    if (is_flat)
+      beam_pile_adopt(t->combine->shuffle.pile, &worker, block->data, block->size, block->capacity);
+    else
+      beam_pages_free(block->data, block->capacity);
+  }
+  t->newest = (BeamBlock){0};
+  t->blocks.size = t->block_memory = t->entry_count = 0;
+  beam_arena_free(&t->table.home);
+  beam_arena_free(&t->table.heap);
+  t->table.live = beam_heap_begin(&t->table.heap);
+  beam_worker_free(&worker);
+}
+
+// Makes room for a batch of new keys, by growing the index or else by emptying the table.
+static void make_room(Table *t) {
+  // A small index is kept sparse, since a collision costs a mispredicted branch.
+  bool is_crowded =
+      (t->entry_count + BEAM_BATCH) << (t->slot_bits < CACHED_SLOT_BITS ? 3 : 1) > (size_t)1 << t->slot_bits;
+  size_t used = t->block_memory + slot_memory(t->slot_bits + is_crowded);
+  if (t->table.home.top.chunk || t->table.heap.top.chunk)
+    used += beam_arena_size(&t->table.home) + 2 * beam_arena_size(&t->table.heap);
+  if (BEAM_UNLIKELY(used * table_count > beam_limits.memory / 3) && t->entry_count > 1) {
+    drain(t);
+    memset(t->slots, 0, slot_memory(t->slot_bits));
+  } else if (BEAM_UNLIKELY(is_crowded)) {
+    clear_slots(t, t->slot_bits + 1);
+    for (size_t i = 0; i < block_count(t); i++) index_block(t, block_at(t, i));
+  }
+}
+
+static inline BeamRecord *probe(Table *t, uint64_t *slots, size_t mask, size_t at, uint64_t hash,
+                                const BeamRecord *key) {
+  for (;; at = (at + 1) & mask) {
+    uint64_t slot = slots[at];
+    if (!slot) return entry_in(slots[at] = hash << TAG_SHIFT | (uintptr_t)add_entry(t, key));
+    if ((uint16_t)(slot >> TAG_SHIFT) == (uint16_t)hash && beam_same_key(key, entry_in(slot)))
+      return entry_in(slot);
+  }
+}
+
+int beam_table_find(BeamTable *table) {
+  Table *t = (Table *)table;
+  make_room(t);
+  const BeamRecord *keys[BEAM_BATCH], *key = (const BeamRecord *)table->keys.data;
+  uint64_t hashes[BEAM_BATCH], *slots = t->slots;
+  int count = table->count, shift = 64 - t->slot_bits;
+  size_t mask = ((size_t)1 << t->slot_bits) - 1;
+  for (int i = 0; i < count; i++, key = beam_record_after(key))
+    __builtin_prefetch(&slots[(hashes[i] = hash_key(keys[i] = key)) >> shift]);
+  for (int i = 0; t->slot_bits > CACHED_SLOT_BITS && i < count; i++)
+    __builtin_prefetch(entry_in(slots[hashes[i] >> shift]));
+  for (int i = 0; i < count; i++)
+    table->accumulators[i] =
+        (char *)probe(t, slots, mask, hashes[i] >> shift, hashes[i], keys[i]) + keys[i]->size;
+  table->count = 0;
+  table->keys.size = 0;
+  return count;
+}
+
+static void move_accumulator(Table *t, BeamRecord *entry, void *arena) {
+  beam_own(arena, t->combine->accumulator->pointers, (void *)beam_record_value(entry));
+}
+
+void beam_table_compact(BeamTable *table) {
+  Table *t = (Table *)table;
+  BeamArena fresh = {0};
+  each_accumulator(t, move_accumulator, &fresh);
+  beam_arena_free(&table->heap);
+  table->heap = fresh;
+  beam_heap_settle(&table->heap, &table->live);
+  table->live.limit += t->block_memory; // each compaction visits every entry
+  if (t->entry_count == 1 && beam_arena_size(&fresh) > beam_limits.memory)
+    beam_step_die(t->combine->shuffle.sink.step,
+                  "one key's accumulator does not fit in memory: raise --memory");
+}
+
+static void new_table(BeamSink *sink, BeamWorker *worker) {
+  Table *t = worker->cx.locals[sink->slot] = beam_calloc(1, sizeof(Table));
+  t->combine = (BeamCombine *)sink;
+  t->value_size = (t->combine->accumulator->size + 7) & ~(size_t)7;
+  t->table.inputs = beam_calloc(BEAM_BATCH, t->combine->accumulator->input_size);
+  t->table.live = beam_heap_begin(&t->table.heap);
+  table_count++;
+  if (t->combine->shuffle.arrangement != BEAM_GLOBAL)
+    clear_slots(t, FIRST_SLOT_BITS);
+  else
+    t->table.only = add_entry(t, &(BeamRecord[2]){{0, sizeof(BeamRecord)}}[0]) + 1;
+}
+
+static void free_table(BeamSink *sink, BeamWorker *worker) {
+  Table *t = worker->cx.locals[sink->slot];
+  if (t->table.count) t->combine->accumulator->fold(&worker->cx, &t->table);
+  beam_pages_free(t->slots, slot_memory(t->slot_bits));
+  drain(t);
+  table_count--;
+  beam_buffer_free(&t->blocks);
+  beam_buffer_free(&t->table.keys);
+  free(t->table.inputs);
+  free(t);
+}
+
+void beam_combine_init(BeamCombine *combine, const BeamStep *step, BeamArrangement arrangement,
+                       const BeamAccumulator *accumulator) {
+  static const BeamSinkOps ops = {.enter = new_table, .leave = free_table};
+  beam_shuffle_init(&combine->shuffle, step, arrangement);
+  combine->shuffle.sink.ops = &ops;
+  combine->accumulator = accumulator;
+}

@@ -1,0 +1,77 @@
+// Combining before the shuffle, as generated code uses it.
+//
+// Each thread has a hash table from key to accumulator. Its entries are records already, so that when it is
+// full, or the stage ends, its blocks go to the shuffle as they are. Look-ups are made a batch at a time,
+// which lets their cache misses overlap.
+#pragma once
+
+#include "keyed/shuffle.h"
+#include "value/sum.h"
+
+enum { BEAM_BATCH = 128 };
+
+typedef struct BeamTable BeamTable;
+
+// An accumulator, which is empty when zeroed.
+typedef struct {
+  size_t size;
+  const BeamType *pointers; // a tuple of its members that are not flat, or NULL
+  const size_t *sums;       // the offsets of its BeamSums
+  int sum_count;
+  size_t input_size;                        // of what a batch holds for each element
+  void (*fold)(BeamContext *, BeamTable *); // adds a batch to its accumulators; NULL if nothing is batched
+} BeamAccumulator;
+
+typedef struct {
+  BeamShuffle shuffle;
+  const BeamAccumulator *accumulator;
+} BeamCombine;
+
+struct BeamTable {
+  BeamBuffer keys; // of the batch, as records
+  int count;
+  void *inputs;
+  void *accumulators[BEAM_BATCH];
+  void *only;     // the accumulator of a global combine
+  BeamArena home; // for wide sums
+  BeamArena heap; // for what the accumulators point to
+  BeamHeap live;
+};
+
+void beam_combine_init(BeamCombine *combine, const BeamStep *step, BeamArrangement arrangement,
+                       const BeamAccumulator *accumulator);
+
+BEAM_INLINE BeamTable *beam_table(BeamContext *cx, const BeamCombine *combine) {
+  return cx->locals[combine->shuffle.sink.slot];
+}
+
+// Adds to the batch the key that was begun in `keys` and ends at `at`. Returns its place in the batch.
+BEAM_INLINE int beam_table_stage(BeamTable *table, char *at) {
+  BeamRecord *record = (BeamRecord *)(table->keys.data + table->keys.size);
+  size_t size = (size_t)(beam_pad(at) - (char *)record);
+  *record = (BeamRecord){(uint32_t)(size - sizeof *record), (uint32_t)size};
+  table->keys.size += size;
+  return table->count++;
+}
+
+// Finds or makes the accumulator of each key in the batch, and empties the batch. Returns how many there
+// were.
+int beam_table_find(BeamTable *table);
+
+void beam_table_compact(BeamTable *table) BEAM_COLD;
+
+// Follows each change to an accumulator that points to something.
+BEAM_INLINE void beam_table_tidy(BeamTable *table) {
+  if (beam_heap_is_due(&table->heap, &table->live)) beam_table_compact(table);
+}
+
+void beam_accumulator_fix(BeamContext *cx, const BeamAccumulator *accumulator, const BeamRecord *record,
+                          void *value);
+
+// Reads the accumulator in a record.
+BEAM_INLINE void beam_take_accumulator(BeamContext *cx, const BeamAccumulator *accumulator,
+                                       const BeamRecord *record, void *value) {
+  memcpy(value, beam_record_value(record), accumulator->size);
+  if (record->size - record->key_size - sizeof *record > ((accumulator->size + 7) & ~(size_t)7))
+    beam_accumulator_fix(cx, accumulator, record, value);
+}

@@ -1,0 +1,161 @@
+// Builds views and checks assertions.
+#include "keyed/view.h"
+
+#include "keyed/pile.h"
+#include "value/print.h"
+
+#include <stdlib.h>
+
+enum { MOST_SHOWN = 20 };
+
+// Holds every view, for the rest of the run.
+static BeamContext lasting;
+
+typedef struct Builder {
+  const BeamStep *step;
+  const BeamType *type;
+  void (*add)(struct Builder *, BeamContext *, BeamRecords);
+  BeamBuffer items;
+  BeamDict dict;
+  size_t count;
+} Builder;
+
+static void build(BeamShuffle *shuffle, Builder *builder) {
+  builder->step = shuffle->sink.step;
+  BeamSource *source = beam_shuffle_source(shuffle);
+  BeamWorker worker = {0};
+  while (source->next(source, &worker)) {
+    builder->add(builder, &worker.cx, beam_records(&worker.cx));
+    beam_arena_release(&worker.cx.arena, (BeamMark){0});
+    if (beam_arena_size(&lasting.arena) + builder->items.size > beam_limits.memory)
+      beam_step_die(builder->step, "this view does not fit in memory: raise --memory, or use Join");
+  }
+  source->leave(source, &worker);
+  source->close(source);
+  beam_worker_free(&worker);
+}
+
+static void take_value(BeamContext *cx, const BeamRecord *record, const BeamType *type, void *value) {
+  beam_decode(cx, beam_record_value(record), BEAM_AS_VALUE, type, value);
+  beam_own(&lasting.arena, type, value);
+}
+
+static void add_items(Builder *builder, BeamContext *cx, BeamRecords records) {
+  for (; records.next < records.end;
+       records.next++, builder->count++, builder->items.size += builder->type->size)
+    take_value(cx, *records.next, builder->type, beam_buffer_reserve(&builder->items, builder->type->size));
+}
+
+static BeamList collect(BeamShuffle *shuffle, const BeamType *item) {
+  Builder builder = {.type = item, .add = add_items};
+  build(shuffle, &builder);
+  BeamList list = beam_list_new(&lasting, item->size, (int64_t)builder.count);
+  if (builder.items.size) memcpy(list.items, builder.items.data, builder.items.size);
+  beam_buffer_free(&builder.items);
+  return list;
+}
+
+void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view) {
+  *view = collect(shuffle, type->item);
+}
+
+void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamType *item, void *view,
+                         const void *fallback) {
+  BeamList items = collect(shuffle, item);
+  if (items.count > 1 || (items.count == 0 && !fallback))
+    beam_step_die(shuffle->sink.step, "AsSingleton needs exactly one element, but there are %lld%s",
+                  (long long)items.count, items.count ? "" : "; to allow none, give default=");
+  memcpy(view, items.count ? items.items : fallback, items.count ? item->size : type->size);
+  if (items.count && type->kind != item->kind) ((bool *)view)[item->size] = true;
+}
+
+// Keys arrive in order, so the dict is never sorted, and threads can share it as it is.
+static void *add_key(Builder *builder, BeamContext *cx, const BeamRecord *record, void **key) {
+  const BeamType *type = builder->type->item->fields[0].type;
+  beam_decode(cx, beam_record_key(record), BEAM_AS_KEY, type, *key = beam_allocate(cx, type->size));
+  beam_own(&lasting.arena, type, *key);
+  return beam_dict_insert(&lasting, builder->type, &builder->dict, *key);
+}
+
+static void add_entries(Builder *builder, BeamContext *cx, BeamRecords records) {
+  const BeamField *halves = builder->type->item->fields;
+  for (BeamRecords group; beam_next_group(&records, &group);) {
+    void *key = NULL;
+    take_value(cx, *group.next, halves[1].type, add_key(builder, cx, *group.next, &key));
+    if (group.end - group.next > 1)
+      beam_step_die(builder->step, "AsDict is given the key %s %td times; AsMultiMap keeps every value",
+                    beam_describe(cx, halves[0].type, key), group.end - group.next);
+  }
+}
+
+static void add_lists(Builder *builder, BeamContext *cx, BeamRecords records) {
+  const BeamType *type = builder->type->item->fields[1].type;
+  for (BeamRecords group; beam_next_group(&records, &group);) {
+    BeamList values = beam_list_new(&lasting, type->item->size, group.end - group.next);
+    for (int64_t i = 0; i < values.count; i++)
+      take_value(cx, group.next[i], type->item, beam_item(type, values, i));
+    *(BeamList *)add_key(builder, cx, *group.next, &(void *){0}) = values;
+  }
+}
+
+static BeamDict frozen(BeamDict dict) {
+  if (dict) dict->pairs.growth = NULL;
+  return dict;
+}
+
+static BeamDict build_dict(BeamShuffle *shuffle, Builder builder) {
+  build(shuffle, &builder);
+  return frozen(builder.dict);
+}
+
+void beam_view_dict(BeamShuffle *shuffle, const BeamType *type, BeamDict *view) {
+  *view = build_dict(shuffle, (Builder){.type = type, .add = add_entries});
+}
+void beam_view_multimap(BeamShuffle *shuffle, const BeamType *type, BeamDict *view) {
+  *view = build_dict(shuffle, (Builder){.type = type, .add = add_lists});
+}
+
+void beam_view_set(const BeamType *type, BeamList items, BeamDict *view) {
+  const BeamType *item = type->item->fields[0].type;
+  for (int64_t i = 0; i < items.count; i++)
+    beam_dict_insert(&lasting, type, view, (char *)items.items + item->size * (size_t)i);
+  frozen(*view);
+}
+
+typedef struct {
+  BeamBuffer text;
+  int64_t count;
+} Differences;
+
+static void note_difference(BeamContext *cx, Differences *side, const BeamType *type, const void *item) {
+  if (++side->count <= MOST_SHOWN)
+    beam_append_printf(&side->text, "%s%s", side->count > 1 ? ", " : "", beam_describe(cx, type, item));
+}
+
+static const char *list_differences(Differences *side) {
+  if (side->count > MOST_SHOWN)
+    beam_append_printf(&side->text, " and %lld more", (long long)side->count - MOST_SHOWN);
+  return side->count ? beam_buffer_cstring(&side->text) : "nothing";
+}
+
+void beam_assert_contents(BeamShuffle *shuffle, const BeamType *type, BeamList expected) {
+  BeamMark mark = lasting.arena.top;
+  BeamList actual = collect(shuffle, type->item);
+  actual = beam_list_sorted(&lasting, type, actual, type, actual, false);
+  expected = beam_list_sorted(&lasting, type, expected, type, expected, false);
+  Differences missing = {0}, unexpected = {0};
+  for (int64_t a = 0, e = 0; a < actual.count || e < expected.count;) {
+    int sign = a == actual.count ? 1
+               : e == expected.count
+                   ? -1
+                   : beam_order(type->item, beam_item(type, actual, a), beam_item(type, expected, e));
+    if (sign < 0) note_difference(&lasting, &unexpected, type->item, beam_item(type, actual, a));
+    if (sign > 0) note_difference(&lasting, &missing, type->item, beam_item(type, expected, e));
+    a += sign <= 0;
+    e += sign >= 0;
+  }
+  if (missing.count || unexpected.count)
+    beam_step_die(shuffle->sink.step, "the collection is not as asserted\n  missing:    %s\n  unexpected: %s",
+                  list_differences(&missing), list_differences(&unexpected));
+  beam_arena_release(&lasting.arena, mark);
+}

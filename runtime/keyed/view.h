@@ -1,0 +1,21 @@
+// Turns a finished shuffle into a view, which every thread may read. `type` describes the view.
+#pragma once
+
+#include "keyed/shuffle.h"
+#include "value/dict.h"
+
+// These take records that are in order and have no key.
+void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view);
+// `item` describes the elements, which the view may hold as optionals. `fallback` is NULL if there is no
+// default.
+void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamType *item, void *view,
+                         const void *fallback);
+// PAssert.ContainsInAnyOrder. `type` describes `expected`.
+void beam_assert_contents(BeamShuffle *shuffle, const BeamType *type, BeamList expected);
+
+// These take grouped records.
+void beam_view_dict(BeamShuffle *shuffle, const BeamType *type, BeamDict *view);
+void beam_view_multimap(BeamShuffle *shuffle, const BeamType *type, BeamDict *view);
+
+// A dict whose keys are the items of a list view.
+void beam_view_set(const BeamType *type, BeamList items, BeamDict *view);

@@ -1,0 +1,150 @@
+// Dicts.
+#include "value/dict.h"
+
+#include "value/print.h"
+#include "value/text.h"
+
+#include <stdlib.h>
+
+typedef struct BeamDictSlot {
+  uint32_t hash;
+  uint32_t number; // the pair's position plus one, or 0 in an empty slot
+} Slot;
+
+static const BeamField name_fields[] = {{.type = &beam_type_string},
+                                        {.offset = sizeof(BeamString), .type = &beam_type_int}};
+static const BeamType name_pair = {.kind = BEAM_KIND_TUPLE,
+                                   .size = sizeof(BeamString) + sizeof(int64_t),
+                                   .field_count = 2,
+                                   .fields = name_fields};
+const BeamType beam_type_names = {.kind = BEAM_KIND_DICT, .size = sizeof(BeamDict), .item = &name_pair};
+
+static const BeamType *key_type(const BeamType *type) { return type->item->fields[0].type; }
+
+static uint32_t hash_key(const BeamType *type, const void *key) {
+  return (uint32_t)beam_hash_seeded(key_type(type), key, beam_seed);
+}
+
+static bool same_key(const BeamType *type, const void *a, const void *b) {
+  if (type->kind == BEAM_KIND_STRING)
+    return beam_string_equal(*(const BeamString *)a, *(const BeamString *)b);
+  return beam_order(type, a, b) == 0;
+}
+
+// The slot that holds `key`, or else the empty one where it belongs.
+static Slot *probe(const BeamType *type, BeamDict dict, const void *key, uint32_t hash) {
+  for (size_t i = hash;; i++) {
+    Slot *slot = &dict->slots[i & dict->slot_mask];
+    if (!slot->number) return slot;
+    if (slot->hash == hash && same_key(key_type(type), beam_item(type, dict->pairs, slot->number - 1), key))
+      return slot;
+  }
+}
+
+static void *value_in(const BeamType *type, BeamDict dict, const Slot *slot) {
+  return slot->number ? beam_field(type->item, beam_item(type, dict->pairs, slot->number - 1), 1) : NULL;
+}
+
+void *beam_dict_find(const BeamType *type, BeamDict dict, const void *key) {
+  return dict ? value_in(type, dict, probe(type, dict, key, hash_key(type, key))) : NULL;
+}
+
+void beam_dict_set_cause(BeamContext *cx, const BeamType *type, const void *key) {
+  beam_set_cause(cx, "the dict has no key %s", beam_describe(cx, key_type(type), key));
+}
+
+static void place(BeamDict dict, Slot slot) {
+  size_t i = slot.hash;
+  while (dict->slots[i & dict->slot_mask].number) i++;
+  dict->slots[i & dict->slot_mask] = slot;
+}
+
+static void resize_index(BeamContext *cx, BeamDict dict, size_t count) {
+  if (count > UINT32_MAX) beam_die("a dict has more than 2,147,483,647 keys");
+  const Slot *old = dict->slots;
+  size_t old_count = old ? dict->slot_mask + 1 : 0;
+  dict->slots = memset(beam_allocate(cx, count * sizeof(Slot)), 0, count * sizeof(Slot));
+  dict->slot_mask = count - 1;
+  for (size_t i = 0; i < old_count; i++)
+    if (old[i].number) place(dict, old[i]);
+}
+
+BeamDict beam_dict_clone(BeamArena *arena, BeamDict dict) {
+  BeamDict clone = beam_arena_allocate(arena, sizeof *clone);
+  *clone = *dict;
+  size_t size = (dict->slot_mask + 1) * sizeof(Slot);
+  clone->slots = memcpy(beam_arena_allocate(arena, size), dict->slots, size);
+  return clone;
+}
+
+void beam_dict_make_exclusive(BeamContext *cx, const BeamType *type, BeamDict *dict) {
+  if (!*dict) {
+    *dict = beam_allocate(cx, sizeof **dict);
+    **dict = (struct BeamDictData){.is_sorted = true};
+    resize_index(cx, *dict, 8);
+  } else if ((*dict)->pairs.growth && (*dict)->pairs.growth->is_exclusive) {
+    return;
+  } else {
+    *dict = beam_dict_clone(&cx->arena, *dict);
+  }
+  beam_list_unshare(cx, type, &(*dict)->pairs);
+}
+
+void *beam_dict_insert(BeamContext *cx, const BeamType *type, BeamDict *dict, const void *key) {
+  beam_dict_make_exclusive(cx, type, dict);
+  BeamList *pairs = &(*dict)->pairs;
+  if (2 * (size_t)pairs->count > (*dict)->slot_mask) resize_index(cx, *dict, 2 * ((*dict)->slot_mask + 1));
+  uint32_t hash = hash_key(type, key);
+  Slot *slot = probe(type, *dict, key, hash);
+  if (!slot->number) {
+    if ((*dict)->is_sorted && pairs->count)
+      (*dict)->is_sorted = beam_order(key_type(type), beam_item(type, *pairs, pairs->count - 1), key) < 0;
+    void *pair = memset(beam_list_extend(cx, pairs, type->item->size, 1), 0, type->item->size);
+    memcpy(pair, key, key_type(type)->size);
+    *slot = (Slot){hash, (uint32_t)pairs->count};
+  }
+  return value_in(type, *dict, slot);
+}
+
+BeamDict beam_dict_from_pairs(BeamContext *cx, const BeamType *type, BeamList pairs) {
+  BeamDict dict = NULL;
+  for (int64_t i = 0; i < pairs.count; i++) {
+    const void *pair = beam_item(type, pairs, i);
+    memcpy(beam_dict_insert(cx, type, &dict, pair), beam_field(type->item, pair, 1),
+           type->item->fields[1].type->size);
+  }
+  beam_share(type, &dict); // the values may have other names
+  return dict;
+}
+
+static int order_pairs(const void *a, const void *b, void *type) { return beam_order(type, a, b); }
+
+BeamList beam_dict_pairs(const BeamType *type, BeamDict dict) {
+  if (!dict) return (BeamList){0};
+  if (!dict->is_sorted) {
+    qsort_r(dict->pairs.items, (size_t)dict->pairs.count, type->item->size, order_pairs,
+            (void *)key_type(type));
+    memset(dict->slots, 0, (dict->slot_mask + 1) * sizeof(Slot));
+    for (int64_t i = 0; i < dict->pairs.count; i++)
+      place(dict, (Slot){hash_key(type, beam_item(type, dict->pairs, i)), (uint32_t)i + 1});
+    dict->is_sorted = true;
+  }
+  return (BeamList){dict->pairs.items, dict->pairs.count, NULL};
+}
+
+static BeamList halves(BeamContext *cx, const BeamType *type, BeamDict dict, int half) {
+  BeamList pairs = beam_dict_pairs(type, dict);
+  size_t size = type->item->fields[half].type->size;
+  BeamList result = beam_list_new(cx, size, pairs.count);
+  for (int64_t i = 0; i < pairs.count; i++)
+    memcpy((char *)result.items + size * (size_t)i, beam_field(type->item, beam_item(type, pairs, i), half),
+           size);
+  return result;
+}
+
+BeamList beam_dict_keys(BeamContext *cx, const BeamType *type, BeamDict dict) {
+  return halves(cx, type, dict, 0);
+}
+BeamList beam_dict_values(BeamContext *cx, const BeamType *type, BeamDict dict) {
+  return halves(cx, type, dict, 1);
+}
