@@ -25,13 +25,14 @@ RUNTIME_OBJECTS := $(call objects,$(wildcard runtime/*/*.c runtime/*/*.cc))
 RUNTIME_HEADERS := $(patsubst runtime/%,$(BUILD)/runtime/include/%,$(wildcard runtime/*.h runtime/*/*.h))
 COMPILER_OBJECTS := $(call objects,$(wildcard compiler/*/*.c)) $(BUILD)/grammar/parser.o $(BUILD)/grammar/lexer.o
 RUNTIME := $(BUILD)/runtime/libbeam.a
-BUNDLED := libutf8proc.a libpcre2-8.a libz.a libzstd.a
+BUNDLED := libutf8proc.a libpcre2-8.a libz.a libdeflate.a libzstd.a
 
 .PHONY: all clean
 all: $(BUILD)/beamcc $(RUNTIME) $(RUNTIME_HEADERS)
 
 $(BUILD)/beamcc: $(call objects,compiler/main.c) $(COMPILER_OBJECTS) $(RUNTIME)
-	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -o $@ $^ -pthread -lm
+	@echo LINK $@
+	@$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -o $@ $^ -pthread -lm
 
 # The libraries go into the archive, so that a built program needs only the C library.
 $(RUNTIME): $(RUNTIME_OBJECTS)
@@ -74,7 +75,7 @@ $(call objects,compiler/check/program.c): compiler/check/prelude.beam
 clean:
 	rm -rf $(BUILD)
 
-PACKAGES := clang gcc flex bison libc6-dev libcmocka-dev libpcre2-dev libutf8proc-dev zlib1g-dev libzstd-dev \
+PACKAGES := clang gcc flex bison libc6-dev libcmocka-dev libpcre2-dev libutf8proc-dev zlib1g-dev libdeflate-dev libisal-dev libzstd-dev \
   libxxhash-dev libdragonbox-dev libfast-float-dev python3 zstd
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 

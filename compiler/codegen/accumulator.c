@@ -45,15 +45,13 @@ static Type *member_type(const Part *part) {
   case COMBINER_STDDEV: return NULL;
   case COMBINER_COUNT: return &type_int;
   case COMBINER_MIN:
-  case COMBINER_MAX:
-    return type_pair(part_is_ranked(part) ? entry_type(combiner) : value_type(combiner), &type_bool);
+  case COMBINER_MAX: return type_maybe(part_is_ranked(part) ? entry_type(combiner) : value_type(combiner));
   case COMBINER_TOP: return type_list(entry_type(combiner));
   case COMBINER_COUNT_DISTINCT: return type_dict(value_type(combiner), &type_bool);
   case COMBINER_TO_LIST: return type_list(value_type(combiner));
   case COMBINER_QUANTILE: return type_list(&type_float);
   case COMBINER_REDUCE:
-  case COMBINER_CUSTOM:
-    return type_pair(combiner->accumulator->type, &type_bool); // and whether it has been started
+  case COMBINER_CUSTOM: return type_maybe(combiner->accumulator->type);
   }
   __builtin_unreachable();
 }
@@ -101,9 +99,9 @@ static const char *c_beats(Gen *g, const Part *part, const char *a, const char *
 }
 
 static void gen_keep_best(Gen *g, const Part *part, Site site, const char *member, const char *candidate) {
-  OPEN("if (!%s._1 || %s)", member, c_beats(g, part, candidate, format("%s._0", member)));
+  OPEN("if (!%s.present || %s)", member, c_beats(g, part, candidate, format("%s.value", member)));
   LINE("%s = (%s){%s, true};", member, part->c_type,
-       site.heap ? gen_owned(g, site.heap, type_field(part->type, 0), candidate) : candidate);
+       site.heap ? gen_owned(g, site.heap, part->type->item, candidate) : candidate);
   CLOSE();
 }
 
@@ -128,19 +126,19 @@ static void gen_user_update(Gen *g, const Part *part, Site site, const char *mem
   if (swaps) LINE("beam_swap_arena(cx, %s);", site.heap);
   given->c = swaps ? gen_owned(g, "&cx->arena", given->type, value) : value;
   bool starts_from_value = given == combiner->other;
-  if (starts_from_value) OPEN("if (%s._1)", member);
-  const char *current = starts_from_value
-                            ? format("%s._0", member)
-                            : format("%s._1 ? %s._0 : %s", member, member, gen_expr(g, combiner->parameter));
+  if (starts_from_value) OPEN("if (%s.present)", member);
+  const char *current = starts_from_value ? format("%s.value", member)
+                                          : format("%s.present ? %s.value : %s", member, member,
+                                                   gen_expr(g, combiner->parameter));
   combiner->accumulator->c =
       out_declare(g->frame.out, c_type(g, combiner->accumulator->type), "accumulator", current);
-  LINE("%s._0 = %s;", member, bare(gen_expr(g, update)));
+  LINE("%s.value = %s;", member, bare(gen_expr(g, update)));
   if (starts_from_value) {
     ELSE();
-    LINE("%s._0 = %s;", member, given->c);
+    LINE("%s.value = %s;", member, given->c);
     CLOSE();
   }
-  LINE("%s._1 = true;", member);
+  LINE("%s.present = true;", member);
   if (swaps) LINE("beam_swap_arena(cx, %s);", site.heap);
 }
 
@@ -208,7 +206,7 @@ void gen_add(Gen *g, const Part *part, Site site, Input input) {
 static void gen_merge_items(Gen *g, const Part *part, Site site, const char *member, const char *other) {
   const char *items = part->type->kind == TYPE_DICT
                           ? store(g, type_list(part->type->item), "items",
-                                  format("%s ? %s->pairs : (BeamList){0}", other, other))
+                                  format("%s ? %s->pairs : (BeamList){}", other, other))
                           : other;
   const char *index = out_name(g->frame.out, "i");
   OPEN("for (int64_t %s = 0; %s < %s.count; %s++)", index, index, items, index);
@@ -229,14 +227,14 @@ void gen_merge(Gen *g, const Part *part, Site site, const char *other_prefix) {
     LINE("beam_%s_merge(%s, &%s, &%s);", sums_floats(part) ? "sum" : "moments", site.home, member, other);
   } else if (!part->type || combiner->kind == COMBINER_COUNT) {
     LINE("%s += %s;", member, other);
-  } else if (part->type->item) {
+  } else if (part->type->kind != TYPE_OPTIONAL) {
     gen_merge_items(g, part, site, member, other);
   } else {
-    OPEN("if (%s._1)", other);
+    OPEN("if (%s.present)", other);
     if (is_extreme(combiner))
-      gen_keep_best(g, part, site, member, format("%s._0", other));
+      gen_keep_best(g, part, site, member, format("%s.value", other));
     else
-      gen_user_update(g, part, site, member, combiner->merge, combiner->other, format("%s._0", other));
+      gen_user_update(g, part, site, member, combiner->merge, combiner->other, format("%s.value", other));
     CLOSE();
   }
 }
@@ -257,7 +255,7 @@ static const char *gen_stddev(Gen *g, const Part *part, const char *member) {
 static const char *gen_extract(Gen *g, const Combiner *combiner, const char *member) {
   combiner->accumulator->c =
       out_declare(g->frame.out, c_type(g, combiner->accumulator->type), "accumulator",
-                  format("%s._1 ? %s._0 : %s", member, member, gen_expr(g, combiner->parameter)));
+                  format("%s.present ? %s.value : %s", member, member, gen_expr(g, combiner->parameter)));
   return gen_expr(g, combiner->extract);
 }
 
@@ -273,7 +271,7 @@ static const char *gen_value(Gen *g, const Part *part, const char *member, const
   case COMBINER_STDDEV: return gen_stddev(g, part, member);
   case COMBINER_MIN:
   case COMBINER_MAX:
-  case COMBINER_REDUCE: return format("%s._0%s", member, part_is_ranked(part) ? "._2" : "");
+  case COMBINER_REDUCE: return format("%s.value%s", member, part_is_ranked(part) ? "._2" : "");
   case COMBINER_TOP:
     return format("beam_top_values(cx, %s, %s, %s)", describe(g, part->type), member,
                   bare(direction_of(g, combiner)));
@@ -291,8 +289,8 @@ void gen_result(Gen *g, const Part *part, Site site) {
   const char *value = gen_value(g, part, member, count);
   if (part->combiner->needs_input && result->type->kind == TYPE_OPTIONAL) {
     const char *is_present =
-        count ? count : format(part->type->kind == TYPE_LIST ? "%s.count" : "%s._1", member);
-    value = format("%s ? %s : (%s){0}", is_present, c_optional(g, result->type, value, "true"),
+        count ? count : format(part->type->kind == TYPE_LIST ? "%s.count" : "%s.present", member);
+    value = format("%s ? %s : (%s){}", is_present, c_optional(g, result->type, value, "true"),
                    c_type(g, result->type));
   }
   result->c = store(g, result->type, "result", value);

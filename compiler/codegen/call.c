@@ -35,6 +35,7 @@ const char *gen_failure(Gen *g, const Span *span) {
   Blame blame = g->frame.blame;
   const char *site = span ? site_of(*span) : "NULL",
              *step = blame.step ? format("&%s", step_info(g, blame.step)) : "NULL";
+  if (blame.which) step = blame.which, site = format("%s->site", step);
   const char *failure = !span && !blame.step ? "false"
                         : blame.element && !blame.step->handler
                             ? format("%s(cx, %s, %s, %s)", failure_helper(g, blame.type, blame.demand), site,

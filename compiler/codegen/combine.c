@@ -237,7 +237,7 @@ void gen_combine_loop(Gen *g, const Step *step) {
                           : out_declare(g->frame.out, "BeamRecords", "group", "beam_records(cx)");
   if (key) key->c = gen_group_key(g, group, key->type, &whole_demand);
   g->frame.blame = (Blame){.step = step, .element = key ? key->c : NULL, .type = key ? key->type : NULL};
-  const char *acc = out_declare(g->frame.out, accumulator->c_type, "acc", "{0}");
+  const char *acc = out_declare(g->frame.out, accumulator->c_type, "acc", "{}");
   Site site = {format("%s.", acc), "&cx->arena", NULL};
   if (accumulator->is_holistic)
     gen_late_adds(g, step, group, site);

@@ -16,8 +16,7 @@ const char *gen_literal(Gen *g, const Expr *literal) {
   if (literal->kind == EXPR_BOOL) return literal->boolean ? "true" : "false";
   if (literal->kind == EXPR_STRING) return format("BEAM_STRING(%s)", c_string(literal->string));
   if (literal->kind == EXPR_EMPTY)
-    return *c_zero(literal->type) == '{' ? format("(%s){0}", c_type(g, literal->type))
-                                         : c_zero(literal->type);
+    return *c_zero(literal->type) == '{' ? format("(%s){}", c_type(g, literal->type)) : c_zero(literal->type);
   if (literal->integer == INT64_MIN || literal->integer == INT64_MAX)
     return literal->integer < 0 ? "INT64_MIN" : "INT64_MAX";
   return format(literal->integer < 0 ? "(%lld)" : "%lld", (long long)literal->integer);
@@ -38,7 +37,7 @@ static const char *join_initializers(Gen *g, const Expr *expr) {
 }
 
 static const char *list_initializer(Gen *g, const Expr *list) {
-  if (list->operands.count == 0) return "{0}";
+  if (list->operands.count == 0) return "{}";
   const char *key = format("%p", (void *)list->operands.items), *array = map_get(&g->constants, key);
   if (!array) {
     const char *items = join_initializers(g, list), *type = c_type(g, list->type->item);

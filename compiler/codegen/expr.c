@@ -75,7 +75,7 @@ static const char *gen_get(Gen *g, const Expr *expr, const char *hint) {
   const char *found = gen_lookup(g, expr, item), *value = format("*%s", found);
   if (expr->kind == EXPR_INDEX) return store(g, item, hint, value);
   if (item->kind != TYPE_OPTIONAL) value = c_optional(g, expr->type, value, "true");
-  return store(g, expr->type, hint, format("%s ? %s : (%s){0}", found, value, c_type(g, expr->type)));
+  return store(g, expr->type, hint, format("%s ? %s : (%s){}", found, value, c_type(g, expr->type)));
 }
 
 static const char *gen_unwrap(Gen *g, const Expr *expr, const char *hint) {
@@ -129,7 +129,10 @@ static const char *gen_compare(Gen *g, const Expr *expr) {
   return test_sign(g, expr->op, format("beam_compare(%s, &%s, &%s)", describe(g, type), a, b));
 }
 
-static const char *c_choice(Type *type, const char *condition, const char *then, const char *otherwise) {
+static const char *c_choice(Gen *g, Type *type, const char *condition, const char *then,
+                            const char *otherwise) {
+  if (type->kind == TYPE_INT && g->frame.avoids_branches)
+    return format("beam_choose(%s, %s, %s)", bare(condition), then, otherwise);
   if (type->kind == TYPE_BOOL && same(otherwise, "false")) return format("(%s && %s)", condition, then);
   if (type->kind == TYPE_BOOL && same(then, "true")) return format("(%s || %s)", condition, otherwise);
   return format("(%s ? %s : %s)", condition, then, otherwise);
@@ -152,7 +155,8 @@ static const char *gen_conditional(Gen *g, const Expr *expr, const char *hint) {
   }
   CLOSE();
   if (is_simple) out->lines.count = start;
-  if (is_simple || !has_value) return has_value ? c_choice(expr->type, condition, values[0], values[1]) : "";
+  if (is_simple || !has_value)
+    return has_value ? c_choice(g, expr->type, condition, values[0], values[1]) : "";
   const char *result = mention->declares = out_name(out, hint);
   declaration->text = format("%s %s;", c_type(g, expr->type), result);
   for (int i = 0; i < 2; i++) assignments[i]->text = format("%s = %s;", result, bare(values[i]));

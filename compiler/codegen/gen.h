@@ -29,6 +29,7 @@ typedef struct {
   Type *type;
   Demand *demand;    // NULL unless parts of the element were dropped
   const char *arena; // that has been swapped into the context
+  const char *which; // a C expression for the BeamStep, if that is known only at run time
 } Blame;
 
 typedef struct Return {
@@ -48,6 +49,7 @@ typedef struct {
   const Function *function;
   const char *result; // where a function that can fail puts its result
   bool allocates;
+  bool avoids_branches; // in choices between ints
 } Frame;
 
 typedef struct {
@@ -187,6 +189,9 @@ void init_reader(Gen *g, const Step *step);
 void gen_read_loop(Gen *g, const Step *step);
 void init_writer(Gen *g, const Step *step);
 void gen_write(Gen *g, const Step *step, const char *element);
+// Whether each of a Partition's outputs goes only to a writer, and all of those need the same code.
+bool routes_to_like_writers(const Step *partition);
+void gen_routed_write(Gen *g, const Step *partition, const char *index, const char *element);
 
 // keyed.c
 void init_barrier(Gen *g, const Step *step);

@@ -52,8 +52,8 @@ void declare_holds(Gen *g, const Step *handler) {
   vec_each (hold, handler->try.holds) {
     StepCode *code = step_code(g, hold);
     code->holds_many = !gets_at_most_one(hold, handler);
-    code->held = state_member(
-        g, code->holds_many ? "BeamList" : c_type(g, type_pair(hold->element->type, &type_bool)), "held");
+    code->held =
+        state_member(g, code->holds_many ? "BeamList" : c_type(g, type_maybe(hold->element->type)), "held");
   }
 }
 
@@ -65,7 +65,7 @@ void gen_hold(Gen *g, const Step *step, const char *element) {
   else if (code->holds_many)
     LINE("BEAM_PUSH(cx, %s, %s) = %s;", code->held, c_type(g, step->element->type), element);
   else
-    LINE("%s = (%s){%s, true};", code->held, c_type(g, type_pair(step->element->type, &type_bool)), element);
+    LINE("%s = (%s){%s, true};", code->held, c_type(g, type_maybe(step->element->type)), element);
 }
 
 // Returns a call of the function.
@@ -74,7 +74,7 @@ static const char *gen_covered(Gen *g, const Step *handler, const Collection *in
   const char *parameter = out_parameter(g->frame.out, c_type(g, input->type), element_hint(input));
   vec_each (hold, handler->try.holds) {
     const StepCode *code = step_code(g, hold);
-    LINE(code->holds_many ? "%s = (BeamList){0};" : "%s._1 = false;", code->held);
+    LINE(code->holds_many ? "%s = (BeamList){};" : "%s.present = false;", code->held);
   }
   gen_emit(g, input, parameter);
   LINE("return true;");
@@ -91,9 +91,9 @@ static void gen_release(Gen *g, const Step *hold) {
   if (code->holds_many)
     OPEN("for (int64_t %s = 0; %s < %s.count; %s++)", index, index, code->held, index);
   else
-    OPEN("if (%s._1)", code->held);
+    OPEN("if (%s.present)", code->held);
   const char *value = code->holds_many ? format("BEAM_ITEMS(%s, %s)[%s]", type, code->held, index)
-                                       : format("%s._0", code->held);
+                                       : format("%s.value", code->held);
   gen_emit(g, step_output(hold), out_declare(g->frame.out, type, element_hint(step_output(hold)), value));
   CLOSE();
 }

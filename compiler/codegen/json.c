@@ -22,7 +22,7 @@ static void open_members(Gen *g, char opener) {
   OPEN("for (bool more = beam_json_first(json, &at, '%c'); more; more = beam_json_next(json, &at, '%c'))",
        opener, opener);
   if (opener != '{') return;
-  LINE("BeamString key = {0};");
+  LINE("BeamString key = {};");
   LINE("if (!(at = beam_json_key(json, at, &key))) return NULL;");
 }
 
@@ -64,7 +64,7 @@ static void gen_key_switch(Gen *g, Type *type) {
 static void gen_record_parser(Gen *g, Type *type) {
   int count = type_declared_count(type), required = 0;
   for (int i = 0; i < count; i++) required += type_field(type, i)->kind != TYPE_OPTIONAL;
-  if (required) LINE("bool has[%d] = {0};", count);
+  if (required) LINE("bool has[%d] = {};", count);
   open_members(g, '{');
   gen_key_switch(g, type);
   OPEN("switch (field)");
@@ -127,7 +127,7 @@ static const char *parser_for(Gen *g, Type *type) {
              *name = map_get(&g->constants, key);
   if (name) return name;
   Frame outer = begin_parser(g, type);
-  if (type->kind >= TYPE_TUPLE) LINE("*out = (%s){0};", c_type(g, type));
+  if (type->kind >= TYPE_TUPLE) LINE("*out = (%s){};", c_type(g, type));
   if (type->kind == TYPE_RECORD)
     gen_record_parser(g, type);
   else if (type->kind == TYPE_TUPLE)

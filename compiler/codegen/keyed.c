@@ -156,7 +156,7 @@ static const char *open_join_side(Gen *g, const Step *step, int side, const char
        format(may_be_missing ? "BEAM_MAX(%s.count, 1)" : "%s.count", list), index);
   *memory = begin_loop_memory(g, before);
   if (!may_be_missing) return value;
-  return format("%s.count ? %s : (%s){0}", list,
+  return format("%s.count ? %s : (%s){}", list,
                 type->kind == TYPE_OPTIONAL ? value : c_optional(g, joined, value, "true"),
                 c_type(g, joined));
 }

@@ -137,7 +137,7 @@ static void gen_open_row(Gen *g, const Step *step, const Cell *cells, const char
                            : format("&%s", value));
   }
   const char *texts = out_name(g->frame.out, "cells");
-  LINE("BeamString %s[%d] = {0};", texts, count ? count : 1);
+  LINE("BeamString %s[%d] = {};", texts, count ? count : 1);
   const char *at =
       out_declare(g->frame.out, "char *", "at",
                   format("beam_buffer_reserve(beam_text_begin(cx), %s)", room_for(cells, count)));
@@ -157,7 +157,7 @@ static void gen_closed_row(Gen *g, const Step *step, const Cell *cells, const ch
   int count = step->write.columns.count;
   const char *out = out_declare(g->frame.out, "BeamBuffer *", "out",
                                 step->write.by ? format("beam_segment(cx, &csv->writer, %s, NULL)", key)
-                                               : "beam_output(cx, &csv->writer.sink)");
+                                               : "beam_rows(cx, &csv->writer)");
   const char *at = out_declare(g->frame.out, "char *", "at",
                                format("beam_buffer_reserve(%s, %s)", out, room_for(cells, count)));
   const char *delimiter = out_declare(g->frame.out, "char", "delimiter", "csv->delimiter");
@@ -169,7 +169,7 @@ static void gen_closed_row(Gen *g, const Step *step, const Cell *cells, const ch
 }
 
 // Writers of one type of row share a function, so a Partition into many files stays small.
-static void gen_csv_row(Gen *g, const Step *step, const char *value, const char *key) {
+static void gen_csv_row(Gen *g, const Step *step, const char *writer, const char *value, const char *key) {
   Type *type = step->write.row->type;
   Frame outer = begin_function(g);
   out_parameter(g->frame.out, "BeamCsvWriter *", "csv");
@@ -184,9 +184,7 @@ static void gen_csv_row(Gen *g, const Step *step, const char *value, const char 
       out_finish_shared(g->frame.out, "static inline bool", format("write_%s", c_type(g, type)));
   outer.allocates |= g->frame.allocates;
   g->frame = outer;
-  gen_check(g,
-            format("%s(cx, &%s, %s%s%s)", function, step_code(g, step)->object, key ? key : "",
-                   key ? ", " : "", value),
+  gen_check(g, format("%s(cx, %s, %s%s%s)", function, writer, key ? key : "", key ? ", " : "", value),
             &step->span);
 }
 
@@ -197,12 +195,11 @@ static const char *gen_file_key(Gen *g, Expr *by) {
   return store(g, &type_string, "key_text", format("%s.present ? %s : BEAM_NULL_KEY", value, text));
 }
 
-static void gen_line(Gen *g, const Step *step, const char *value, const char *key) {
-  const StepCode *code = step_code(g, step);
+static void gen_line(Gen *g, const Step *step, const char *writer, const char *value, const char *key) {
   Expr *prefix = setting_find(step->write.settings, "prefix");
   const char *out = out_declare(g->frame.out, "BeamBuffer *", "out",
-                                key ? format("beam_segment(cx, &%s, %s, NULL)", code->object, key)
-                                    : format("beam_output(cx, %s)", code->sink));
+                                key ? format("beam_segment(cx, %s, %s, NULL)", writer, key)
+                                    : format("beam_rows(cx, %s)", writer));
   if (prefix) gen_append_text(g, out, &type_string, gen_expr(g, prefix));
   if (step->write.format == FORMAT_JSON)
     gen_append_json(g, out, step->write.value->type, value, &step->span);
@@ -214,6 +211,39 @@ static void gen_line(Gen *g, const Step *step, const char *value, const char *ke
 void gen_write(Gen *g, const Step *step, const char *element) {
   const char *key = step->write.by ? gen_file_key(g, step->write.by) : NULL,
              *value = gen_stored(g, step->write.value, "row");
-  (step->write.format == FORMAT_CSV ? gen_csv_row : gen_line)(g, step, value, key);
+  (step->write.format == FORMAT_CSV ? gen_csv_row : gen_line)(
+      g, step, format("&%s", step_code(g, step)->object), value, key);
   if (step->outputs.count) gen_emit(g, step_output(step), element);
+}
+
+static const Step *only_writer(const Collection *collection) {
+  const Step *step = collection->consumers.count == 1 ? collection->consumers.items[0] : NULL;
+  bool is_plain = step && step->kind == STEP_WRITE && step->write.format != FORMAT_LOG && !step->write.by &&
+                  step->write.value->kind == EXPR_VARIABLE && step->write.value->variable == step->element;
+  return is_plain && has_usual_delimiter(step) && !setting_find(step->write.settings, "time_format") ? step
+                                                                                                     : NULL;
+}
+
+bool routes_to_like_writers(const Step *partition) {
+  const Step *first = only_writer(step_output(partition));
+  vec_each (output, partition->outputs)
+    if (!first || !only_writer(output) || only_writer(output)->write.format != first->write.format)
+      return false;
+  return true;
+}
+
+void gen_routed_write(Gen *g, const Step *partition, const char *index, const char *element) {
+  Strings writers = {0};
+  vec_each (output, partition->outputs)
+    vec_push(&writers, format("&%s", step_code(g, only_writer(output))->object));
+  const Step *first = only_writer(step_output(partition));
+  bool is_csv = first->write.format == FORMAT_CSV;
+  const char *type = is_csv ? "BeamCsvWriter *" : "BeamWriter *", *table = file_name(&g->file, "routes");
+  file_add(&g->file, SECTION_DATA, "static %sconst %s[] = {%s};", type, table, strings_join(writers, ", "));
+  out_comment(g->frame.out, first->transform);
+  const char *writer = out_declare(g->frame.out, type, "writer", format("%s[%s]", table, index));
+  const char *sink = format(is_csv ? "%s->writer.sink" : "%s->sink", writer);
+  blame_step(g, first, element);
+  g->frame.blame.which = format("%s.step", sink);
+  (is_csv ? gen_csv_row : gen_line)(g, first, writer, element, NULL);
 }

@@ -40,7 +40,32 @@ void blame_step(Gen *g, const Step *step, const char *element) {
     g->frame.blame.demand = input->demand ? input->demand : NEW(Demand, .is_whole = false);
 }
 
+static bool is_choice_of_literals(const Expr *expr) {
+  if (expr->kind != EXPR_CONDITIONAL) return expr->kind == EXPR_INT;
+  return is_choice_of_literals(operand(expr, 1)) && is_choice_of_literals(operand(expr, 2));
+}
+
+static void gen_bad_index(Gen *g, const Step *step, const char *index) {
+  LINE("beam_bad_partition(cx, %s, %d);", index, step->outputs.count);
+  LINE("%s", gen_failure(g, &step->span));
+}
+
+// The index picks a writer from a table, so there is one copy of the code and no branch to mispredict.
+static void gen_routing(Gen *g, const Step *step, const char *element) {
+  g->frame.avoids_branches = is_choice_of_literals(step->index);
+  const char *index = gen_stored(g, step->index, "index");
+  g->frame.avoids_branches = false;
+  OPEN("if (%s < 0 || %s >= %d)", index, index, step->outputs.count);
+  gen_bad_index(g, step, index);
+  CLOSE();
+  gen_routed_write(g, step, index, element);
+}
+
 static void gen_partition(Gen *g, const Step *step, const char *element) {
+  if (routes_to_like_writers(step)) {
+    gen_routing(g, step, element);
+    return;
+  }
   const char *index = gen_stored(g, step->index, "index");
   OPEN("switch (%s)", index);
   for (int i = 0; i < step->outputs.count; i++) {
@@ -49,9 +74,9 @@ static void gen_partition(Gen *g, const Step *step, const char *element) {
     LINE("break;");
     CLOSE();
   }
-  LINE("default:");
-  LINE("  beam_bad_partition(cx, %s, %d);", index, step->outputs.count);
-  LINE("  %s", gen_failure(g, &step->span));
+  OPEN("default:");
+  gen_bad_index(g, step, index);
+  CLOSE();
   CLOSE();
 }
 

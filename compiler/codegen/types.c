@@ -72,7 +72,7 @@ const char *c_field(Gen *g, Type *type, const char *value, int field) {
 const char *c_zero(Type *type) {
   if (type->kind == TYPE_DICT) return "NULL";
   if (type->kind == TYPE_BOOL || type->kind == TYPE_NEVER) return "false";
-  return type_is_scalar(type) && type->kind != TYPE_STRING ? "0" : "{0}";
+  return type_is_scalar(type) && type->kind != TYPE_STRING ? "0" : "{}";
 }
 
 static const char *describe_fields(Gen *g, Type *type, Demand *demand, const char *name) {

@@ -55,6 +55,7 @@ Type *type_record(Fields fields) { return with_fields(TYPE_RECORD, fields); }
 Type *type_with_fields(Type *type, Fields fields) { return with_fields(type->kind, fields); }
 Type *type_list(Type *item) { return with_item(TYPE_LIST, item); }
 Type *type_dict(Type *key, Type *value) { return with_item(TYPE_DICT, type_pair(key, value)); }
+Type *type_maybe(Type *item) { return with_item(TYPE_OPTIONAL, item); }
 Type *type_optional(Type *item) {
   return item->kind == TYPE_OPTIONAL ? item : with_item(TYPE_OPTIONAL, item);
 }

@@ -51,6 +51,7 @@ Type *type_pair(Type *first, Type *second);
 Type *type_list(Type *item);
 Type *type_dict(Type *key, Type *value);
 Type *type_optional(Type *item); // an optional stays as it is
+Type *type_maybe(Type *item);    // wraps even an optional; for the compiler's own bookkeeping
 Type *type_alias(Type *type, const char *name);
 // Like `type`, a tuple or a record, with other fields.
 Type *type_with_fields(Type *type, Fields fields);

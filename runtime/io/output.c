@@ -10,13 +10,8 @@ enum {
   SMALLEST_WRITE = 32 << 10,
   COMPRESSED_BLOCK = 256 << 10,
   LARGEST_ALLOCATION = 16 << 20,
-  SPOOL_MEMORY = 6 << 20,
+  SPOOL_MEMORY = 4 << 20,
 };
-
-typedef struct {
-  int64_t offset;
-  size_t size;
-} Extent;
 
 static struct {
   int fd;
@@ -93,15 +88,23 @@ static void write_spool(BeamOutput *blamed, BeamBuffer *bytes) {
   bytes->size = 0;
 }
 
+static BeamExtent add_extent(BeamBuffer *bytes, const void *data, size_t size, bool is_list) {
+  beam_append_bytes(bytes, data, size);
+  return (BeamExtent){spool.size + (int64_t)(bytes->size - size), (uint32_t)size, is_list};
+}
+
 static void flush_to_spool(BeamOutput *blamed) {
   BeamOutputs all = beam_outputs();
   BeamBuffer bytes = {0};
   for (size_t i = 0; i < all.count; i++) {
     BeamOutput *output = all.items[i];
     if (output->fd >= 0 || output->pending.size == 0) continue;
-    beam_append_bytes(&output->extents, &(Extent){spool.size + (int64_t)bytes.size, output->pending.size},
-                      sizeof(Extent));
-    beam_append_bytes(&bytes, output->pending.data, output->pending.size);
+    if (output->extent_count == BEAM_EXTENTS) {
+      output->extents[0] = add_extent(&bytes, output->extents, sizeof output->extents, true);
+      output->extent_count = 1;
+    }
+    output->extents[output->extent_count++] =
+        add_extent(&bytes, output->pending.data, output->pending.size, false);
     beam_buffer_free(&output->pending);
     if (bytes.size >= COMPRESSED_BLOCK) write_spool(blamed, &bytes);
   }
@@ -110,19 +113,32 @@ static void flush_to_spool(BeamOutput *blamed) {
   spool.waiting = 0;
 }
 
+// With `by=` this runs for each row, so a short one is copied whole, with no branch on its size.
+static inline void keep_pending(BeamOutput *output, const char *data, size_t size) {
+  char *end = beam_buffer_reserve(&output->pending, size);
+  if (size - 1 < (size_t)2 * BEAM_SLACK) {
+    size_t tail = BEAM_MAX(size, BEAM_SLACK) - BEAM_SLACK;
+    memcpy(end, data, BEAM_SLACK);
+    memcpy(end + tail, data + tail, BEAM_SLACK);
+  } else {
+    memcpy(end, data, size);
+  }
+  output->pending.size += size;
+}
+
 void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data, size_t size) {
   if (output->fd < 0) {
-    spool.waiting -= output->pending.capacity;
-    beam_append_bytes(&output->pending, data, size);
-    spool.waiting += output->pending.capacity;
+    size_t capacity = output->pending.capacity;
+    keep_pending(output, data, size);
+    if (output->pending.capacity == capacity) return;
+    spool.waiting += output->pending.capacity - capacity;
     // Many files get more memory, so that their pieces of the spool are not tiny.
-    if (spool.waiting > SPOOL_MEMORY + 1024 * BEAM_MIN(beam_outputs().count, beam_limits.memory >> 12))
-      flush_to_spool(output);
+    if (spool.waiting > SPOOL_MEMORY + 256 * beam_outputs().count) flush_to_spool(output);
   } else if (output->codec != BEAM_PLAIN) {
     append_compressed(output, worker, data, size);
   } else if (output->target && size < SMALLEST_WRITE) {
     if (!output->pending.data) beam_buffer_reserve(&output->pending, (size_t)3 * SMALLEST_WRITE);
-    beam_append_bytes(&output->pending, data, size);
+    keep_pending(output, data, size);
     if (output->pending.size >= (size_t)2 * SMALLEST_WRITE) write_pending(output, worker);
   } else {
     if (output->pending.size) write_pending(output, worker);
@@ -130,31 +146,47 @@ void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data
   }
 }
 
-void beam_output_drain(BeamOutput *output, BeamWorker *worker) {
-  BeamBuffer last = output->pending, *bytes = beam_text_begin(&worker->cx);
-  output->pending = (BeamBuffer){0};
-  const Extent *extents = (const Extent *)output->extents.data;
-  for (size_t i = 0, count = output->extents.size / sizeof *extents; i <= count; i++) {
-    if (i == count)
-      beam_append_bytes(bytes, last.data, last.size);
-    else if (beam_read_fully(spool.fd, beam_buffer_reserve(bytes, extents[i].size), extents[i].size,
-                             extents[i].offset))
-      bytes->size += extents[i].size;
+static void read_spool(const BeamOutput *output, void *out, BeamExtent extent) {
+  if (!beam_read_fully(spool.fd, out, extent.size, extent.offset)) beam_output_failed(output);
+}
+
+static void write_now(BeamOutput *output, BeamWorker *worker, BeamBuffer *bytes) {
+  if (output->codec == BEAM_PLAIN)
+    add_write(output, worker, bytes->data, bytes->size, false);
+  else
+    append_compressed(output, worker, bytes->data, bytes->size);
+  beam_run_jobs(worker);
+  bytes->size = 0;
+}
+
+// The file's extents, last first.
+static BeamBuffer list_extents(BeamOutput *output) {
+  BeamBuffer all = {0};
+  while (output->extent_count > 0) {
+    BeamExtent extent = output->extents[--output->extent_count];
+    if (extent.is_list)
+      read_spool(output, output->extents, extent), output->extent_count = BEAM_EXTENTS;
     else
-      beam_output_failed(output);
-    if (i < count && bytes->size < COMPRESSED_BLOCK) continue;
-    if (output->codec == BEAM_PLAIN)
-      add_write(output, worker, bytes->data, bytes->size, false);
-    else
-      append_compressed(output, worker, bytes->data, bytes->size);
-    beam_run_jobs(worker);
-    bytes->size = 0;
+      beam_append_bytes(&all, &extent, sizeof extent);
   }
+  return all;
+}
+
+void beam_output_drain(BeamOutput *output, BeamWorker *worker) {
+  BeamBuffer last = output->pending, extents = list_extents(output), *bytes = beam_text_begin(&worker->cx);
+  output->pending = (BeamBuffer){0};
+  for (size_t i = extents.size / sizeof(BeamExtent); i-- > 0;) {
+    BeamExtent extent = ((const BeamExtent *)extents.data)[i];
+    read_spool(output, beam_buffer_reserve(bytes, extent.size), extent);
+    if ((bytes->size += extent.size) >= COMPRESSED_BLOCK) write_now(output, worker, bytes);
+  }
+  beam_append_bytes(bytes, last.data, last.size);
+  write_now(output, worker, bytes);
   // Even an empty compressed file has one member.
   if (output->pending.size || (output->codec != BEAM_PLAIN && output->size == 0))
     write_pending(output, worker);
   beam_run_jobs(worker);
   if (output->allocated && ftruncate(output->fd, output->size) != 0) beam_output_failed(output);
   beam_buffer_free(&last);
-  beam_buffer_free(&output->extents);
+  beam_buffer_free(&extents);
 }

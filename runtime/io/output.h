@@ -15,7 +15,8 @@ bool beam_output_is_standard(const BeamOutput *output);
 // Whether this run writes to `path`.
 bool beam_output_exists(const char *path);
 
-// Adds to the file, leaving any writing to the worker's jobs. `data` must last until they have run.
+// Adds to the file, leaving any writing to the worker's jobs. `data` has slack, and must last until they
+// have run.
 void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data, size_t size);
 
 // Finishes every file and gives each its name.

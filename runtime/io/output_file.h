@@ -3,6 +3,15 @@
 
 #include "io/output.h"
 
+// Some bytes in the spool: part of a file, or else an earlier list of that file's extents.
+typedef struct {
+  int64_t offset;
+  uint32_t size;
+  bool is_list;
+} BeamExtent;
+
+enum { BEAM_EXTENTS = 8 };
+
 struct BeamOutput {
   const BeamStep *step;
   char *path;
@@ -14,7 +23,8 @@ struct BeamOutput {
   BeamCodec codec;
   int fd; // -1 while it waits in the spool
   BeamBuffer pending;
-  BeamBuffer extents; // of its bytes in the spool
+  BeamExtent extents[BEAM_EXTENTS];
+  int extent_count;
   int64_t size, allocated;
   // Writes whose offset is not known in advance take turns.
   BeamMonitor monitor;

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LAYER_BUFFER = 128 << 10, PIPE_SIZE = 1 << 20, STOP_CHECK_MILLISECONDS = 50 };
+enum { PIPE_SIZE = 1 << 20, STOP_CHECK_MILLISECONDS = 50 };
 
 BeamCodec beam_codec_of(const char *path) {
   const char *extension = strrchr(path, '.');
@@ -60,7 +60,7 @@ BeamFileStream *beam_stream_open(BeamContext *cx, const char *path, const _Atomi
 void beam_stream_close(BeamStream *stream) {
   while (stream) {
     BeamStream *below = stream->below;
-    stream->free(stream);
+    if (stream->free) stream->free(stream);
     beam_buffer_free(&stream->input);
     free(stream);
     stream = below;
@@ -71,8 +71,8 @@ bool beam_stream_refill(BeamStream *stream, BeamContext *cx) {
   BeamBuffer *input = &stream->input;
   if (stream->used) memmove(input->data, input->data + stream->used, input->size -= stream->used);
   stream->used = 0;
-  ptrdiff_t count =
-      stream->below->read(stream->below, cx, beam_buffer_reserve(input, LAYER_BUFFER), LAYER_BUFFER);
+  size_t room = BEAM_MAX(beam_limits.bundle_size / 2, 16);
+  ptrdiff_t count = stream->below->read(stream->below, cx, beam_buffer_reserve(input, room), room);
   if (count < 0) return false;
   input->size += (size_t)count;
   stream->is_drained = count == 0;

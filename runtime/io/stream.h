@@ -13,7 +13,7 @@ typedef struct BeamStream BeamStream;
 struct BeamStream {
   // At least one byte, or 0 at the end, or -1 with the cause in the context. `room` is at least 16.
   ptrdiff_t (*read)(BeamStream *, BeamContext *, char *out, size_t room);
-  void (*free)(BeamStream *);
+  void (*free)(BeamStream *); // may be NULL
   BeamStream *below;
   const char *path;
   BeamBuffer input; // read from below and not yet used from `used` on

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { STALE_FILES_NAMED = 3 };
+enum { STALE_FILES_NAMED = 3, RECENT_BITS = 15 };
 
 // One file of a writer.
 typedef struct BeamTarget {
@@ -27,7 +27,14 @@ typedef struct {
   size_t size; // of the rows that follow
 } Segment;
 
+// A key of up to 15 bytes, padded with zeros, and then its size.
 typedef struct {
+  uint64_t words[2];
+  BeamTarget *target;
+} Recent;
+
+typedef struct {
+  Recent *recent; // a cache in front of `targets`
   BeamContext memory;
   BeamDict targets;
   size_t open_at; // where the segment that is being filled starts, in a buffer that is not empty
@@ -106,7 +113,7 @@ static BeamTarget **slot_for(BeamContext *memory, BeamDict *targets, BeamString 
   return beam_dict_insert(memory, &beam_type_names, targets, &key);
 }
 
-static BeamTarget *find_target(BeamWriter *writer, Local *local, BeamString key) {
+static BeamTarget *look_up_target(BeamWriter *writer, Local *local, BeamString key) {
   BeamTarget **cached = slot_for(&local->memory, &local->targets, key);
   if (*cached) return *cached;
   beam_lock(&targets_lock);
@@ -118,6 +125,19 @@ static BeamTarget *find_target(BeamWriter *writer, Local *local, BeamString key)
   *cached = *shared;
   beam_unlock(&targets_lock);
   return *cached;
+}
+
+static BeamTarget *find_target(BeamWriter *writer, Local *local, BeamString key) {
+  if (key.size > 15) return look_up_target(writer, local, key);
+  BeamBytes bytes = beam_load_bytes(key.data) & (BeamBytes)((BeamBytes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+                                                                        12, 13, 14, 15} < (uint8_t)key.size);
+  uint64_t first = beam_load64(&bytes), second = beam_load64((char *)&bytes + 8) | (uint64_t)(key.size + 1)
+                                                                                       << 56;
+  Recent *recent =
+      &local->recent[(first * 0x9e3779b97f4a7c15 ^ second * 0xc2b2ae3d27d4eb4f) >> (64 - RECENT_BITS)];
+  if (BEAM_UNLIKELY((recent->words[0] ^ first) | (recent->words[1] ^ second)))
+    *recent = (Recent){{first, second}, look_up_target(writer, local, key)};
+  return recent->target;
 }
 
 static Segment segment_at(const BeamBuffer *rows, size_t at) {
@@ -136,9 +156,9 @@ BeamBuffer *beam_segment(BeamContext *cx, BeamWriter *writer, BeamString key, co
   Local *local = cx->locals[writer->sink.slot];
   BeamBuffer *rows = beam_output(cx, &writer->sink);
   Segment wanted = {writer->target ? writer->target : find_target(writer, local, key), header, 0};
-  if (rows->size && segment_at(rows, local->open_at).target == wanted.target &&
-      segment_at(rows, local->open_at).header == header)
-    return rows;
+  // With `by=`, whether a row follows one of the same key is a toss-up, which costs more to test than it
+  // saves.
+  if (writer->target && rows->size && segment_at(rows, local->open_at).header == header) return rows;
   close_segment(local, rows);
   local->open_at = rows->size;
   memcpy(beam_buffer_reserve(rows, sizeof wanted), &wanted, sizeof wanted);
@@ -175,12 +195,14 @@ static void commit_segments(BeamSink *sink, BeamWorker *worker, BeamBuffer *rows
 }
 
 static void new_local(BeamSink *sink, BeamWorker *worker) {
-  worker->cx.locals[sink->slot] = beam_calloc(1, sizeof(Local));
+  Local *local = worker->cx.locals[sink->slot] = beam_calloc(1, sizeof(Local));
+  if (!((BeamWriter *)sink)->target) local->recent = beam_calloc(1 << RECENT_BITS, sizeof(Recent));
 }
 
 static void free_local(BeamSink *sink, BeamWorker *worker) {
   Local *local = worker->cx.locals[sink->slot];
   beam_context_free(&local->memory);
+  free(local->recent);
   free(local);
 }
 

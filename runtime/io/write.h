@@ -32,6 +32,11 @@ void beam_writer_init(BeamWriter *writer, const BeamStep *step, BeamWriteSetting
 // Publishes every writer's files. The last thing that a program does.
 void beam_finish_writers(void);
 
+// Where the next row goes, without `by=`.
+BEAM_INLINE BeamBuffer *beam_rows(BeamContext *cx, const BeamWriter *writer) {
+  return beam_output(cx, &writer->sink);
+}
+
 BEAM_INLINE void beam_end_line(BeamContext *cx, BeamBuffer *rows) {
   beam_append_char(rows, '\n');
   beam_wrote(cx, rows);

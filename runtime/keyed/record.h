@@ -23,12 +23,13 @@ BEAM_INLINE const BeamRecord *beam_record_after(const BeamRecord *record) {
   return (const BeamRecord *)((const char *)record + record->size);
 }
 
+// For keys that are not empty. Most are one word or two, and that takes no branch.
 BEAM_INLINE bool beam_same_key(const BeamRecord *a, const BeamRecord *b) {
-  if (a->key_size != b->key_size) return false;
-  uint64_t difference = 0;
-  for (size_t at = 0; at < a->key_size; at += 8)
-    difference |= beam_load64(beam_record_key(a) + at) ^ beam_load64(beam_record_key(b) + at);
-  return difference == 0;
+  const char *x = beam_record_key(a), *y = beam_record_key(b);
+  size_t last = BEAM_MIN(a->key_size, b->key_size) - 8;
+  uint64_t difference = (beam_load64(x) ^ beam_load64(y)) | (beam_load64(x + last) ^ beam_load64(y + last));
+  for (size_t at = 8; at < last; at += 8) difference |= beam_load64(x + at) ^ beam_load64(y + at);
+  return difference == 0; // no key is a prefix of another
 }
 
 _Noreturn void beam_record_too_large(void) BEAM_COLD;

@@ -103,7 +103,7 @@ static void classify(const Split *split, const BeamRecord *const records[BATCH],
                    : 0;
   for (size_t step = split->padded_count / 2; step; step /= 2)
     for (int i = 0; i < BATCH; i++)
-      found[i] += step & -(size_t)(split->words[found[i] + step - 1] < words[i]);
+      found[i] += step & beam_mask_if(split->words[found[i] + step - 1] < words[i]);
   for (int i = 0; i < BATCH; i++) {
     if (!is_usual[i])
       buckets[i] = (uint16_t)search(split, records[i], 0, split->count, 0);

@@ -29,8 +29,12 @@ static BeamRecord *entry_in(uint64_t slot) {
                                    (((uint64_t)1 << TAG_SHIFT) - 1)); // NOLINT(performance-no-int-to-ptr)
 }
 
-static inline uint64_t hash_key(const BeamRecord *record) {
-  return XXH3_64bits_withSeed(beam_record_key(record), record->key_size, beam_seed);
+// A key of one word or two is hashed as its first and last, so that mixed lengths cost no branch.
+__attribute__((flatten)) BEAM_INLINE uint64_t hash_key(const BeamRecord *record) {
+  const char *key = beam_record_key(record);
+  if (record->key_size > 16) return beam_hash_bytes(key, record->key_size, beam_seed);
+  uint64_t ends[2] = {beam_load64(key), beam_load64(key + record->key_size - 8)};
+  return XXH3_64bits_withSeed(ends, sizeof ends, beam_seed);
 }
 
 static size_t slot_memory(int bits) { return sizeof(uint64_t) << bits; }
@@ -169,6 +173,12 @@ static void make_room(Table *t) {
   }
 }
 
+// The first slot from `at` that is empty or has the tag of `hash`. One branch decides, so it is seldom wrong.
+static inline size_t next_candidate(const uint64_t *slots, size_t mask, size_t at, uint64_t hash) {
+  while (((slots[at] >> TAG_SHIFT) ^ (uint16_t)hash) & beam_mask_if(slots[at])) at = (at + 1) & mask;
+  return at;
+}
+
 static inline BeamRecord *probe(Table *t, uint64_t *slots, size_t mask, size_t at, uint64_t hash,
                                 const BeamRecord *key) {
   for (;; at = (at + 1) & mask) {
@@ -179,20 +189,28 @@ static inline BeamRecord *probe(Table *t, uint64_t *slots, size_t mask, size_t a
   }
 }
 
+// An entry often straddles two cache lines.
+static inline void prefetch_entry(uint64_t slot, size_t size) {
+  __builtin_prefetch(entry_in(slot));
+  __builtin_prefetch(entry_in(slot + size - 1));
+}
+
 int beam_table_find(BeamTable *table) {
   Table *t = (Table *)table;
   make_room(t);
   const BeamRecord *keys[BEAM_BATCH], *key = (const BeamRecord *)table->keys.data;
   uint64_t hashes[BEAM_BATCH], *slots = t->slots;
+  size_t places[BEAM_BATCH];
   int count = table->count, shift = 64 - t->slot_bits;
   size_t mask = ((size_t)1 << t->slot_bits) - 1;
   for (int i = 0; i < count; i++, key = beam_record_after(key))
     __builtin_prefetch(&slots[(hashes[i] = hash_key(keys[i] = key)) >> shift]);
-  for (int i = 0; t->slot_bits > CACHED_SLOT_BITS && i < count; i++)
-    __builtin_prefetch(entry_in(slots[hashes[i] >> shift]));
+  for (int i = 0; i < count; i++) {
+    places[i] = next_candidate(slots, mask, hashes[i] >> shift, hashes[i]);
+    prefetch_entry(slots[places[i]], keys[i]->size + t->value_size);
+  }
   for (int i = 0; i < count; i++)
-    table->accumulators[i] =
-        (char *)probe(t, slots, mask, hashes[i] >> shift, hashes[i], keys[i]) + keys[i]->size;
+    table->accumulators[i] = (char *)probe(t, slots, mask, places[i], hashes[i], keys[i]) + keys[i]->size;
   table->count = 0;
   table->keys.size = 0;
   return count;

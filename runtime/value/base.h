@@ -54,6 +54,18 @@ BEAM_INLINE char *beam_put_string(char *out, BeamString text) {
   return out + text.size;
 }
 
+// All ones if `condition` holds. The compiler cannot see through it, so it stays arithmetic and never becomes
+// a branch, which would be mispredicted when the condition depends on the data.
+BEAM_INLINE uint64_t beam_mask_if(bool condition) {
+  uint64_t mask = -(uint64_t)condition;
+  __asm__("" : "+r"(mask));
+  return mask;
+}
+
+BEAM_INLINE int64_t beam_choose(bool condition, int64_t then, int64_t otherwise) {
+  return otherwise ^ ((then ^ otherwise) & (int64_t)beam_mask_if(condition));
+}
+
 // Prints "program: error: ..." and exits with status 1. For faults that no handler may catch.
 _Noreturn void beam_die(const char *format, ...) BEAM_PRINTF(1, 2) BEAM_COLD;
 

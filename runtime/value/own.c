@@ -1,35 +1,70 @@
 // Who owns a value's memory: deep copies, sharing and compaction.
 #include "value/dict.h"
 
-enum { SMALLEST_HEAP = 1 << 20 };
+enum { SMALLEST_HEAP = 1 << 20, SMALLEST_REMEMBERED = 256, REMEMBERED_BITS = 6 };
 
-static void own_items(BeamArena *arena, const BeamType *type, BeamList *list) {
-  size_t size = type->item->size * (size_t)list->count;
-  *list = (BeamList){size ? memcpy(beam_arena_allocate(arena, size), list->items, size) : NULL, list->count,
-                     NULL};
-  if (!size || type->item->is_flat) return;
-  for (int64_t i = 0; i < list->count; i++) beam_own(arena, type->item, beam_item(type, *list, i));
+// Large strings and lists that were copied lately. Without this, a list that holds one long string many times
+// would come out as many long strings.
+typedef struct {
+  BeamArena *arena;
+  uint64_t in_use; // a bit for each entry of `copies`
+  struct Copy {
+    const void *original;
+    size_t size;
+    void *copy;
+  } copies[1 << REMEMBERED_BITS];
+} Copier;
+
+// Returns whether the bytes are newly copied.
+static bool copy_bytes(Copier *copier, const void *original, size_t size, void **copy) {
+  size_t slot = (uintptr_t)original * 0x9e3779b97f4a7c15 >> (64 - REMEMBERED_BITS);
+  struct Copy *known = size >= SMALLEST_REMEMBERED ? &copier->copies[slot] : NULL;
+  if (known && copier->in_use >> slot & 1 && known->original == original && known->size == size) {
+    *copy = known->copy;
+    return false;
+  }
+  *copy = (void *)beam_arena_string(copier->arena, original, size).data;
+  if (known) *known = (struct Copy){original, size, *copy}, copier->in_use |= (uint64_t)1 << slot;
+  return true;
 }
 
-void beam_own(BeamArena *arena, const BeamType *type, void *value) {
+static void own(Copier *copier, const BeamType *type, void *value);
+
+static void own_items(Copier *copier, const BeamType *type, BeamList *list) {
+  list->growth = NULL;
+  if (!copy_bytes(copier, list->items, type->item->size * (size_t)list->count, &list->items) ||
+      type->item->is_flat)
+    return;
+  for (int64_t i = 0; i < list->count; i++) own(copier, type->item, beam_item(type, *list, i));
+}
+
+static void own(Copier *copier, const BeamType *type, void *value) {
   if (type->is_flat) return;
   if (type->kind == BEAM_KIND_STRING) {
     BeamString *text = value;
-    *text = beam_arena_string(arena, text->data, text->size);
+    void *copy = NULL;
+    copy_bytes(copier, text->data, text->size, &copy);
+    text->data = copy;
   } else if (type->kind == BEAM_KIND_LIST) {
-    own_items(arena, type, value);
+    own_items(copier, type, value);
   } else if (type->kind == BEAM_KIND_DICT) {
     BeamDict *dict = value;
     if (!*dict) return;
     beam_dict_pairs(type, *dict); // sorts it now, since threads must not
-    *dict = beam_dict_clone(arena, *dict);
-    own_items(arena, type, &(*dict)->pairs);
+    *dict = beam_dict_clone(copier->arena, *dict);
+    own_items(copier, type, &(*dict)->pairs);
   } else if (type->kind == BEAM_KIND_OPTIONAL) {
-    if (beam_is_present(type, value)) beam_own(arena, type->item, value);
+    if (beam_is_present(type, value)) own(copier, type->item, value);
   } else {
-    for (int i = 0; i < type->field_count; i++)
-      beam_own(arena, type->fields[i].type, beam_field(type, value, i));
+    for (int i = 0; i < type->field_count; i++) own(copier, type->fields[i].type, beam_field(type, value, i));
   }
+}
+
+void beam_own(BeamArena *arena, const BeamType *type, void *value) {
+  Copier copier;
+  copier.arena = arena;
+  copier.in_use = 0;
+  own(&copier, type, value);
 }
 
 // The items of a list need no visit: whoever next changes one copies the list, and shares them then.
