@@ -76,7 +76,7 @@ typedef enum {
 typedef struct {
   const char *name;
   const char *signature;
-  enum { MAKES_COMBINER } makes;
+  enum { MAKES_COMBINER, MAKES_WINDOWS, MAKES_TRIGGER } makes;
   int variant;
 } Maker;
 

@@ -96,7 +96,10 @@ const char *meaning_phrase(const Meaning *meaning) {
   case MEANING_DOFN:
   case MEANING_DOFN_USE: return "a dofn";
   case MEANING_MAKER:
-  case MEANING_MADE: return "a combiner";
+  case MEANING_MADE:
+    return meaning->made.maker->makes == MAKES_COMBINER  ? "a combiner"
+           : meaning->made.maker->makes == MAKES_WINDOWS ? "a windowing"
+                                                         : "a trigger";
   }
   __builtin_unreachable();
 }

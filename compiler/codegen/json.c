@@ -127,7 +127,7 @@ static const char *parser_for(Gen *g, Type *type) {
              *name = map_get(&g->constants, key);
   if (name) return name;
   Frame outer = begin_parser(g, type);
-  if (type->kind >= TYPE_TUPLE) LINE("*out = (%s){};", c_type(g, type));
+  if (type->kind >= TYPE_TUPLE) LINE("*out = %s;", gen_literal(g, NEW(Expr, EXPR_EMPTY, type)));
   if (type->kind == TYPE_RECORD)
     gen_record_parser(g, type);
   else if (type->kind == TYPE_TUPLE)

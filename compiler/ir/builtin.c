@@ -145,6 +145,11 @@ const Builtin builtins[] = {
 
     PURE("source_file", "() -> string", "beam_source_file(cx)", .need = NEEDS_SOURCE),
     PURE("source_line", "() -> int", "beam_source_line(cx)", .need = NEEDS_SOURCE),
+    PURE("event_time", "() -> timestamp", "cx->stamp.time", .need = NEEDS_TIME),
+    PURE("window_start", "() -> timestamp", "cx->stamp.start", .need = NEEDS_TIME),
+    PURE("window_end", "() -> timestamp", "cx->stamp.end", .need = NEEDS_TIME),
+    PURE("pane", "() -> string", "beam_pane_name(cx)", .need = NEEDS_TIME),
+    PURE("set_timer", "(t: timestamp)", "cx->timer = $0", .need = NEEDS_TIMER, .has_effect = true),
     PURE("hash", "(x: T) -> int", "beam_hash($T0, $&0)"),
     PURE("to_json", "(x: T) -> string", NULL),
     FAILS("fail", "(message: string) -> T", "beam_fail(cx, \"%.*s\", (int)$0.size, $0.data)",

@@ -12,7 +12,7 @@ typedef enum {
 } BuiltinShape;
 
 // What must be known about the current element.
-typedef enum { NEEDS_NOTHING, NEEDS_SOURCE, NEEDS_TIME, NEEDS_WINDOW, NEEDS_TIMER, NEEDS_COUNT } Need;
+typedef enum { NEEDS_NOTHING, NEEDS_SOURCE, NEEDS_TIME, NEEDS_TIMER, NEEDS_COUNT } Need;
 
 // What the second argument is, so that a constant one can be checked at compile time.
 typedef enum {

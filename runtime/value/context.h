@@ -10,6 +10,13 @@
 #include "value/arena.h"
 #include "value/buffer.h"
 
+typedef enum { BEAM_ON_TIME, BEAM_EARLY, BEAM_LATE } BeamPane;
+
+// An element's event time, its window, and the firing that it came from.
+typedef struct {
+  int64_t time, start, end, pane;
+} BeamStamp;
+
 typedef struct BeamContext {
   BeamArena arena;
   BeamBuffer scratch; // for building one string; no function keeps text here across a call to another
@@ -19,6 +26,8 @@ typedef struct BeamContext {
 
   // What the generated code keeps here while it runs a stage.
   const char *record;  // where the current element starts in its file's text
+  BeamStamp stamp;     // set only downstream of WithTimestamps
+  int64_t timer;       // of the current key of a stateful dofn
   BeamBuffer *outputs; // by a sink's slot
   void **locals;       // likewise: what this thread keeps for each sink
   void *state;         // the program's own, for this thread
@@ -55,4 +64,10 @@ BEAM_INLINE BeamString beam_text_end(BeamContext *cx) {
   char *copy = beam_allocate(cx, text.size);
   beam_put_string(copy, text);
   return (BeamString){copy, text.size};
+}
+
+BEAM_INLINE BeamString beam_pane_name(const BeamContext *cx) {
+  return cx->stamp.pane == BEAM_ON_TIME ? BEAM_STRING("on_time")
+         : cx->stamp.pane == BEAM_EARLY ? BEAM_STRING("early")
+                                        : BEAM_STRING("late");
 }
