@@ -314,6 +314,11 @@ extern const Primitive elementwise_primitives[], file_primitives[], keyed_primit
 // The items that Create's arguments stand for, as a list.
 Expr *check_create_items(Checker *c, const Use *use, Type *wanted);
 
+// time.c
+extern const Primitive time_primitives[];
+extern const Maker time_makers[];
+void check_timing(Checker *c, const Step *step);
+
 // pardo.c
 Meaning *check_pardo(Checker *c, Use *use, Argument **arguments);
 Meaning *check_dofn_use(Checker *c, Closure *dofn, Span span, Arguments arguments);

@@ -1,7 +1,7 @@
 // Combiners. Like lambdas, they are checked where they are used, once their input's type is known.
 #include "check/checker.h"
 
-static const Maker makers[] = {
+static const Maker combiner_makers[] = {
     {"Count", "(f = null)", MAKES_COMBINER, COMBINER_COUNT},
     {"Sum", "(f = null)", MAKES_COMBINER, COMBINER_SUM},
     {"Min", "(f = null, by = null)", MAKES_COMBINER, COMBINER_MIN},
@@ -13,16 +13,21 @@ static const Maker makers[] = {
     {"Quantile", "(q, f = null)", MAKES_COMBINER, COMBINER_QUANTILE},
     {"Top", "(n, by = null, reverse = false)", MAKES_COMBINER, COMBINER_TOP},
     {"CombineFn", "(create, add, merge, extract = null)", MAKES_COMBINER, COMBINER_CUSTOM},
+    {0},
 };
 
+static const Maker *const tables[] = {combiner_makers, time_makers};
+
 const Maker *maker_find(const char *name) {
-  for (int i = 0; i < COUNT_OF(makers); i++)
-    if (same(makers[i].name, name)) return &makers[i];
+  for (int i = 0; i < COUNT_OF(tables); i++)
+    for (const Maker *row = tables[i]; row->name; row++)
+      if (same(row->name, name)) return row;
   return NULL;
 }
 
 void list_makers(Strings *names) {
-  for (int i = 0; i < COUNT_OF(makers); i++) vec_push(names, makers[i].name);
+  for (int i = 0; i < COUNT_OF(tables); i++)
+    for (const Maker *row = tables[i]; row->name; row++) vec_push(names, row->name);
 }
 
 Meaning *check_made(Checker *c, const Maker *maker, Span span, Arguments arguments) {
@@ -43,7 +48,8 @@ static Type *check_numeric(Checker *c, const Combiner *combiner, const char *nam
   if (!type->has_error)
     diagnostic_help(error_at(c, combiner->span, "%s needs numbers, but it is given %s", name,
                              type_phrase(combiner->input->type)),
-                    "pick the value with a function: `%s(x => x.price)`", name);
+                    "pick the value with a function: `%s(%s)`", name,
+                    type->kind == TYPE_DURATION ? "to_seconds" : "x => x.price");
   return &type_error;
 }
 

@@ -28,6 +28,7 @@ static Meaning *hold(Checker *c, const Use *use, Step *handler, Meaning *result)
 }
 
 static const char *why_uncoverable(const Step *handler, const Step *step) {
+  if (step->kind == STEP_TIMELINE) return "a change to its state cannot be taken back";
   if (step_is_barrier(step)) return "it works on many elements at once";
   if (step->kind == STEP_WRITE && step->write.format != FORMAT_LOG)
     return "what it has written cannot be taken back";

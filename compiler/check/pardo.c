@@ -1,8 +1,8 @@
 // ParDo: `emit` with its tags, and dofns with their lifecycle.
 #include "check/checker.h"
 
-static const char *const lifecycle_methods[] = {"process", "setup", "start_bundle", "finish_bundle",
-                                                "teardown"};
+static const char *const lifecycle_methods[] = {"process",      "on_timer",      "setup",
+                                                "start_bundle", "finish_bundle", "teardown"};
 
 static Collection *output_tagged(Step *step, const char *tag) {
   vec_each (output, step->outputs)
@@ -69,14 +69,14 @@ static void declare_field(Checker *c, Lifecycle *life, AstStmt *ast) {
   value = complete(c, value);
   Variable *field = variable_new(VARIABLE_FIELD, name->name, value->type);
   field->is_mutable = true;
-  field->value = value;
-  vec_push(&life->fields, field);
+  field->value = ast->kind == AST_STATE ? hoist(c, name->name, value) : value;
+  vec_push(ast->kind == AST_STATE ? &life->state : &life->fields, field);
   declare(c, name->name, name->span, meaning_value(expr_variable(name->span, field)));
 }
 
 static void declare_members(Checker *c, Lifecycle *life, const AstRoutine *dofn) {
   vec_each (ast, dofn->body) {
-    if (ast->kind == AST_VAR) {
+    if (ast->kind == AST_VAR || ast->kind == AST_STATE) {
       declare_field(c, life, ast);
     } else if (ast->kind == AST_LET) {
       run_statements(c, (AstBlock){&ast, 1, 1});
@@ -119,15 +119,53 @@ static void check_methods_used(Checker *c) {
   }
 }
 
-static Block check_outside_element(Checker *c, const char *name, Emitter *emitter) {
+typedef struct {
+  Walker walker;
+  Checker *c;
+  const Lifecycle *life;
+} StateFinder;
+
+static bool reject_state(Walker *walker, Expr *expr) {
+  const StateFinder *finder = (StateFinder *)walker;
+  vec_each (field, finder->life->state)
+    if (expr->kind == EXPR_VARIABLE && expr->variable == field)
+      error_at(finder->c, expr->span,
+               "`%s` is state, which belongs to a key: only `process` and `on_timer` have one", field->name);
+  return true;
+}
+
+static Block check_outside_element(Checker *c, const Lifecycle *life, const char *name, Emitter *emitter) {
   Needs *step_needs = c->at.needs, needs = {0};
   c->at.needs = &needs;
   Block block = check_method(c, name, (Exprs){0}, emitter);
   for (int need = NEEDS_SOURCE; need < NEEDS_COUNT; need++)
     if (needs.needs[need].source) error_at(c, needs.needs[need], "there is no current element in `%s`", name);
+  walk_block(&(StateFinder){{.on_expr = reject_state}, c, life}.walker, block);
   c->at.needs = step_needs;
   needs_merge(step_needs, &needs);
   return block;
+}
+
+static bool is_stateful(const AstRoutine *dofn) {
+  vec_each (ast, dofn->body)
+    if (ast->kind == AST_STATE || (ast->kind == AST_FN && same(ast->routine.name.text, "on_timer")))
+      return true;
+  return false;
+}
+
+static bool add_timeline(Checker *c, Use *use, const AstRoutine *dofn) {
+  Type *type = use->input->collection->type;
+  if (!type_is_pair(type)) {
+    diagnostic_help(
+        error_at(
+            c, use->span,
+            "`%s` keeps state or a timer for each key, so it needs (key, value) pairs, but its element is %s",
+            dofn->name.text, type_phrase(type)),
+        "give each a key with `WithKeys(f)`");
+    return false;
+  }
+  use->input = add_result(c, add_element_step(c, use, STEP_TIMELINE, "pair"), type);
+  return true;
 }
 
 static void check_dofn(Checker *c, Emitter *emitter, const Closure *dofn, Span span) {
@@ -140,15 +178,20 @@ static void check_dofn(Checker *c, Emitter *emitter, const Closure *dofn, Span s
   if (!map_get(&c->at.scope->bindings, "process"))
     error_at(c, dofn->routine->name.span, "a dofn needs `fn process(element: T)`");
   step->pardo.body = check_method(c, "process", EXPRS(element_of(step)), emitter);
-  life->setup = check_outside_element(c, "setup", NULL);
-  life->start_bundle = check_outside_element(c, "start_bundle", NULL);
+  life->is_stateful = is_stateful(dofn->routine);
+  if (map_get(&c->at.scope->bindings, "on_timer")) {
+    life->key = variable_new(VARIABLE_BORROWED, "key", type_field(step->element->type, 0));
+    life->on_timer = check_method(c, "on_timer", EXPRS(expr_variable(span, life->key)), emitter);
+  }
+  life->setup = check_outside_element(c, life, "setup", NULL);
+  life->start_bundle = check_outside_element(c, life, "start_bundle", NULL);
   int emits_before = emitter->emits.count;
-  life->finish_bundle = check_outside_element(c, "finish_bundle", emitter);
+  life->finish_bundle = check_outside_element(c, life, "finish_bundle", emitter);
   life->emits_at_end = emitter->emits.count > emits_before;
   for (int i = emits_before; i < emitter->emits.count; i++)
     if (emitter->emits.items[i]->output->origin == ORIGIN_FILE)
       emitter->emits.items[i]->output->origin = ORIGIN_MIXED;
-  life->teardown = check_outside_element(c, "teardown", NULL);
+  life->teardown = check_outside_element(c, life, "teardown", NULL);
   if (c->diagnostics->error_count == errors_before) check_methods_used(c);
 }
 
@@ -159,6 +202,8 @@ Meaning *check_pardo(Checker *c, Use *use, Argument **arguments) {
                     function->closure->routine->name.text);
     return &meaning_error;
   }
+  const AstRoutine *dofn = function->kind == MEANING_DOFN_USE ? function->closure->routine : NULL;
+  if (dofn && is_stateful(dofn) && !add_timeline(c, use, dofn)) return &meaning_error;
   int errors_before = c->diagnostics->error_count;
   Emitter emitter = {.step =
                          add_element_step(c, use, STEP_PARDO, parameter_name(c, arguments[0], "element"))};

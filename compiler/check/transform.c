@@ -1,7 +1,8 @@
 // Applying transforms: labels, composites, and what every primitive needs in order to add a step.
 #include "check/checker.h"
 
-static const Primitive *const tables[] = {elementwise_primitives, file_primitives, keyed_primitives};
+static const Primitive *const tables[] = {elementwise_primitives, file_primitives, keyed_primitives,
+                                          time_primitives};
 
 const Primitive *primitive_find(const char *name) {
   for (int i = 0; i < COUNT_OF(tables); i++)

@@ -46,6 +46,7 @@ void check_graph(Checker *c) {
   vec_each (step, c->program->steps) {
     check_consumed(c, step);
     check_needs(c, step);
+    check_timing(c, step);
   }
   check_writers_differ(c);
 }

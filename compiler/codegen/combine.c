@@ -9,6 +9,12 @@ typedef struct Accumulator {
   bool is_holistic, is_batched, has_pointers;
 } Accumulator;
 
+static bool has_keys(const Step *step) { return step->combine.key || step_windows(step); }
+
+bool has_table(Gen *g, const Step *step) {
+  return step->kind == STEP_COMBINE && !step_code(g, step)->accumulator->is_holistic;
+}
+
 static void add_input(Fields *fields, Type *type) { vec_push(fields, (Field){.type = type}); }
 
 static void choose_inputs(Accumulator *accumulator) {
@@ -65,7 +71,7 @@ static const char *gen_fold(Gen *g, const Step *step) {
   Frame outer = begin_function(g);
   const char *table = out_parameter(g->frame.out, "BeamTable *", "table"),
              *index = out_name(g->frame.out, "i"), *count = out_name(g->frame.out, "count");
-  OPEN("for (int %s = 0, %s = beam_table_find(%s); %s < %s; %s++)", index, count, table, index, count, index);
+  OPEN("for (int %s = 0, %s = %s->find(%s); %s < %s; %s++)", index, count, table, table, index, count, index);
   const char *type = accumulator->input ? c_type(g, accumulator->input) : NULL;
   const char *inputs =
       type ? out_declare(g->frame.out, type, "inputs", format("((%s *)%s->inputs)[%s]", type, table, index))
@@ -125,16 +131,16 @@ static void check_parameters(Gen *g, const Step *step) {
 void init_combine(Gen *g, const Step *step) {
   file_include(&g->file, "keyed/combiners.h");
   file_include(&g->file, "keyed/table.h");
-  Accumulator *accumulator = NEW(Accumulator, .input = NULL);
+  Accumulator *accumulator = NEW(Accumulator, .is_holistic = has_sessions(step));
   StepCode *code = step_code(g, step);
   code->accumulator = accumulator;
   vec_each (combiner, step->combine.combiners)
     vec_push(&accumulator->parts, part_new(g, combiner, accumulator->parts.count + 1));
   choose_inputs(accumulator);
-  accumulator->is_batched &= step->combine.key != NULL;
+  accumulator->is_batched &= has_keys(step);
   declare_struct(g, step, accumulator);
   check_parameters(g, step);
-  const char *arrangement = step->combine.key ? "BEAM_GROUPED" : "BEAM_GLOBAL";
+  const char *arrangement = has_keys(step) ? "BEAM_GROUPED" : "BEAM_GLOBAL";
   if (accumulator->is_holistic) {
     declare_object(g, step, "BeamShuffle ", "shuffle", ".sink");
     LINE("beam_shuffle_init(&%s, &%s, %s);", code->object, step_info(g, step), arrangement);
@@ -147,8 +153,7 @@ void init_combine(Gen *g, const Step *step) {
 }
 
 const char *shuffle_of(Gen *g, const Step *step) {
-  const StepCode *code = step_code(g, step);
-  return format(code->accumulator && !code->accumulator->is_holistic ? "&%s.shuffle" : "&%s", code->object);
+  return format(has_table(g, step) ? "&%s.shuffle" : "&%s", step_code(g, step)->object);
 }
 
 static const char *gen_inputs(Gen *g, const Accumulator *accumulator) {
@@ -167,20 +172,20 @@ static const char *gen_inputs(Gen *g, const Accumulator *accumulator) {
 
 static void gen_keyed_update(Gen *g, const Step *step, const char *table, Encoded key, const char *inputs) {
   const StepCode *code = step_code(g, step);
-  const char *at =
-      out_declare(g->frame.out, "char *", "at",
-                  format("beam_record_begin(&%s->keys, %s)", table, gen_room(g, key, (Encoded){0}, 0)));
-  gen_put(g, at, AS_KEY, key);
+  const char *at = out_declare(g->frame.out, "char *", "at",
+                               format("beam_record_begin(&%s->keys, %s)", table,
+                                      gen_room(g, key, (Encoded){0}, step_windows(step) ? 8 : 0)));
+  gen_put_key(g, step, at, key);
   const char *stage = format("beam_table_stage(%s, %s)", table, at);
   if (code->accumulator->is_batched && inputs)
     LINE("((%s *)%s->inputs)[%s] = %s;", c_type(g, code->accumulator->input), table, stage, inputs);
   else
     LINE("%s;", stage);
   if (code->accumulator->is_batched) {
-    LINE("if (%s->count == BEAM_BATCH) %s(cx, %s);", table, code->fold, table);
+    LINE("if (%s->count == %s->batch_size) %s(cx, %s);", table, table, code->fold, table);
     return;
   }
-  LINE("beam_table_find(%s);", table);
+  LINE("%s->find(%s);", table, table);
   gen_table_adds(g, step, table, format("%s->accumulators[0]", table), inputs);
 }
 
@@ -198,11 +203,12 @@ void gen_combine_input(Gen *g, const Step *step) {
   }
   const char *table =
       out_declare(g->frame.out, "BeamTable *", "table", format("beam_table(cx, &%s)", code->object));
-  if (key.value)
+  if (has_keys(step))
     gen_keyed_update(g, step, table, key, inputs);
   else
     gen_table_adds(g, step, table, format("%s->only", table), inputs);
   if (accumulator->has_pointers && !accumulator->is_batched) LINE("beam_table_tidy(%s);", table);
+  if (waits_for_time(step)) LINE("beam_took(cx, %s);", shuffle_of(g, step));
 }
 
 // Most keys have one accumulator, which is taken as it is.
@@ -221,10 +227,11 @@ static void gen_merges(Gen *g, const Step *step, const char *group, Site site, c
 static void gen_late_adds(Gen *g, const Step *step, const char *group, Site site) {
   Type *type = step_code(g, step)->accumulator->input;
   OPEN("for (; %s.next < %s.end; %s.next++)", group, group, group);
-  const char *at = out_declare(g->frame.out, "const char *", "at",
-                               format("beam_record_value(*%s.next)", group)),
-             *inputs = declare_zero(g, type, "inputs");
-  gen_take(g, at, AS_VALUE, (Encoded){type, inputs, &whole_demand});
+  const char *inputs = type ? declare_zero(g, type, "inputs") : NULL;
+  if (type)
+    gen_take(g,
+             out_declare(g->frame.out, "const char *", "at", c_record_value(step, format("*%s.next", group))),
+             AS_VALUE, (Encoded){type, inputs, &whole_demand});
   gen_adds(g, step, site, inputs);
   CLOSE();
 }
@@ -233,9 +240,10 @@ void gen_combine_loop(Gen *g, const Step *step) {
   const Accumulator *accumulator = step_code(g, step)->accumulator;
   Variable *key = step->combine.key_result;
   LoopMemory memory = {0};
-  const char *group = key ? open_group_loop(g, &memory)
-                          : out_declare(g->frame.out, "BeamRecords", "group", "beam_records(cx)");
-  if (key) key->c = gen_group_key(g, group, key->type, &whole_demand);
+  const char *group = has_keys(step) ? open_group_loop(g, step, &memory)
+                                     : out_declare(g->frame.out, "BeamRecords", "group", "beam_records(cx)");
+  if (!has_keys(step)) gen_result_stamp(g, step, NULL);
+  if (key) key->c = gen_group_key(g, step, group, key->type, &whole_demand);
   g->frame.blame = (Blame){.step = step, .element = key ? key->c : NULL, .type = key ? key->type : NULL};
   const char *acc = out_declare(g->frame.out, accumulator->c_type, "acc", "{}");
   Site site = {format("%s.", acc), "&cx->arena", NULL};
@@ -247,7 +255,7 @@ void gen_combine_loop(Gen *g, const Step *step) {
   vec_each (part, accumulator->parts) gen_result(g, &part, site);
   if (step->combine.has_input) step->combine.has_input->c = format("%s.has_input", acc);
   gen_block(g, step->combine.finish);
-  if (!key) return;
+  if (!has_keys(step)) return;
   end_loop_memory(g, memory, (Variables){0});
   CLOSE();
 }

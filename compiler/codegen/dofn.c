@@ -12,6 +12,8 @@ static Variables roots_of(const Lifecycle *life) {
   Variables roots = {0};
   vec_each (field, life->fields)
     if (field->type->has_pointers) vec_push(&roots, field);
+  vec_each (field, life->state)
+    if (field->type->has_pointers) vec_push(&roots, field);
   return roots;
 }
 
@@ -19,6 +21,7 @@ void declare_dofn(Gen *g, const Step *step) {
   const Lifecycle *life = lifecycle_of(step);
   if (!life) return;
   vec_each (field, life->fields) field->c = state_member(g, c_type(g, field->type), field->name);
+  vec_each (field, life->state) field->c = state_member(g, c_type(g, field->type), field->name);
   if (roots_of(life).count == 0) return;
   step_code(g, step)->arena = state_member(g, "BeamArena", "arena");
   step_code(g, step)->heap = state_member(g, "BeamHeap", "heap");
@@ -28,8 +31,11 @@ static void enter_arena(Gen *g, const Step *step) {
   const StepCode *code = step_code(g, step);
   if (!code->arena) return;
   LINE("if (beam_heap_is_due(&%s, &%s))", code->arena, code->heap);
-  LINE("  beam_heap_compact(&%s, &%s, %s);", code->arena, code->heap,
-       c_roots(g, roots_of(step->pardo.lifecycle)));
+  const Lifecycle *life = step->pardo.lifecycle;
+  const char *compact = life->is_stateful
+                            ? format("beam_state_compact(%s, ", shuffle_of(g, step_input(step)->producer))
+                            : "beam_heap_compact(";
+  LINE("  %s&%s, &%s, %s);", compact, code->arena, code->heap, c_roots(g, roots_of(life)));
   LINE("beam_swap_arena(cx, &%s);", code->arena);
   g->frame.blame.arena = code->arena;
 }
@@ -44,6 +50,17 @@ void gen_process(Gen *g, const Step *step, const char *element) {
   if (g->frame.blame.arena) step->element->c = gen_owned(g, "&cx->arena", step->element->type, element);
   gen_block(g, step->pardo.body);
   leave_arena(g);
+}
+
+void gen_on_timer(Gen *g, const Step *step, const char *key) {
+  Variable *variable = step->pardo.lifecycle->key;
+  Blame outer = g->frame.blame;
+  g->frame.blame = (Blame){.step = step, .element = key, .type = variable->type};
+  enter_arena(g, step);
+  variable->c = g->frame.blame.arena ? gen_owned(g, "&cx->arena", variable->type, key) : key;
+  gen_block(g, step->pardo.lifecycle->on_timer);
+  leave_arena(g);
+  g->frame.blame = outer;
 }
 
 static void gen_phase(Gen *g, const Step *step, Phase phase) {

@@ -18,6 +18,7 @@ typedef struct {
   const char *heap;
   const char *held; // where a STEP_HOLD keeps its elements
   bool holds_many;
+  Type *held_type; // its element, with its stamp if a covered step sets that
   const struct Accumulator *accumulator;
   const char *fold; // the function that adds a batch to its table
 } StepCode;
@@ -182,6 +183,22 @@ void declare_dofn(Gen *g, const Step *step);
 void gen_process(Gen *g, const Step *step, const char *element);
 void gen_lifecycle(Gen *g, const Stage *stage, Phase phase);
 
+void gen_on_timer(Gen *g, const Step *step, const char *key);
+
+// time.c
+// Whether a barrier's results depend on the watermark.
+bool waits_for_time(const Step *step);
+bool has_sessions(const Step *step);
+void init_time(Gen *g, const Step *step);
+// Keeps the current stamp, if the step's input has one, for the steps that take that input next.
+const char *gen_saved_stamp(Gen *g, const Step *step);
+void gen_restored_stamp(Gen *g, const char *saved);
+void gen_timestamps(Gen *g, const Step *step, const char *element);
+void gen_window(Gen *g, const Step *step, const char *element);
+// Stamps what a barrier gives for the group that `record` is in.
+void gen_result_stamp(Gen *g, const Step *step, const char *record);
+void gen_timeline_loop(Gen *g, const Step *step);
+
 // reader.c and sink.c
 const char *gen_settings(Gen *g, const char *type, Settings settings, bool is_csv, Strings members);
 void init_reader(Gen *g, const Step *step);
@@ -201,12 +218,16 @@ void gen_view(Gen *g, const Step *step);
 // Writes one record to the step's shuffle.
 void gen_record(Gen *g, const Step *step, Encoded key, Encoded value, int side);
 // Opens the loop over a bundle's groups, and returns the group.
-const char *open_group_loop(Gen *g, LoopMemory *memory);
-const char *gen_group_key(Gen *g, const char *group, Type *type, Demand *demand);
+const char *open_group_loop(Gen *g, const Step *step, LoopMemory *memory);
+// The part of a record's value that follows any session's start.
+const char *c_record_value(const Step *step, const char *record);
+void gen_put_key(Gen *g, const Step *step, const char *at, Encoded key);
+const char *gen_group_key(Gen *g, const Step *step, const char *group, Type *type, Demand *demand);
 
 // combine.c
 void init_combine(Gen *g, const Step *step);
 // The address of any barrier's BeamShuffle.
 const char *shuffle_of(Gen *g, const Step *step);
+bool has_table(Gen *g, const Step *step);
 void gen_combine_input(Gen *g, const Step *step);
 void gen_combine_loop(Gen *g, const Step *step);

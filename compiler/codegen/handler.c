@@ -33,7 +33,10 @@ static bool gets_at_most_one(const Step *hold, const Step *handler) {
     if (step->kind == STEP_PARDO) walk_step(&finder.walker, step);
     bool is_plain_map = step->kind == STEP_PARDO && step->pardo.body.count == 1 &&
                         step->pardo.body.items[0]->kind == STMT_EMIT;
-    if (step->kind == STEP_FLATTEN || finder.emits > 1 || (finder.has_loop && !is_plain_map)) return false;
+    if (step->kind == STEP_FLATTEN ||
+        (step->kind == STEP_WINDOW && step->window.kind == BEAM_SLIDING_WINDOWS) || finder.emits > 1 ||
+        (finder.has_loop && !is_plain_map))
+      return false;
   }
   return true;
 }
@@ -47,25 +50,47 @@ static bool covers_only_reader(const Step *handler) {
   return true;
 }
 
+static bool covers_stamping(Gen *g, const Step *handler, const Step *hold) {
+  for (int id = handler->id; id < hold->id; id++) {
+    StepKind kind = g->plan->program->steps.items[id]->kind;
+    if (kind == STEP_TIMESTAMPS || kind == STEP_WINDOW) return true;
+  }
+  return false;
+}
+
+static bool holds_stamp(const StepCode *code, const Step *hold) {
+  return code->held_type != hold->element->type;
+}
+
 void declare_holds(Gen *g, const Step *handler) {
   if (covers_only_reader(handler)) return;
+  Type *two_ints = type_pair(&type_int, &type_int);
   vec_each (hold, handler->try.holds) {
     StepCode *code = step_code(g, hold);
     code->holds_many = !gets_at_most_one(hold, handler);
+    code->held_type = covers_stamping(g, handler, hold)
+                          ? type_pair(hold->element->type, type_pair(two_ints, two_ints))
+                          : hold->element->type;
     code->held =
-        state_member(g, code->holds_many ? "BeamList" : c_type(g, type_maybe(hold->element->type)), "held");
+        state_member(g, code->holds_many ? "BeamList" : c_type(g, type_maybe(code->held_type)), "held");
   }
 }
 
 void gen_hold(Gen *g, const Step *step, const char *element) {
   const StepCode *code = step_code(g, step);
-  g->frame.allocates |= code->holds_many;
-  if (!code->held)
+  if (!code->held) {
     gen_emit(g, step_output(step), element);
-  else if (code->holds_many)
-    LINE("BEAM_PUSH(cx, %s, %s) = %s;", code->held, c_type(g, step->element->type), element);
+    return;
+  }
+  if (holds_stamp(code, step)) {
+    element = out_declare(g->frame.out, c_type(g, code->held_type), "stamped", format("{._0 = %s}", element));
+    LINE("memcpy(&%s._1, &cx->stamp, sizeof cx->stamp);", element);
+  }
+  g->frame.allocates |= code->holds_many;
+  if (code->holds_many)
+    LINE("BEAM_PUSH(cx, %s, %s) = %s;", code->held, c_type(g, code->held_type), element);
   else
-    LINE("%s = (%s){%s, true};", code->held, c_type(g, type_maybe(step->element->type)), element);
+    LINE("%s = (%s){%s, true};", code->held, c_type(g, type_maybe(code->held_type)), element);
 }
 
 // Returns a call of the function.
@@ -87,14 +112,19 @@ static const char *gen_covered(Gen *g, const Step *handler, const Collection *in
 
 static void gen_release(Gen *g, const Step *hold) {
   const StepCode *code = step_code(g, hold);
-  const char *type = c_type(g, hold->element->type), *index = out_name(g->frame.out, "i");
+  const char *type = c_type(g, code->held_type), *index = out_name(g->frame.out, "i");
   if (code->holds_many)
     OPEN("for (int64_t %s = 0; %s < %s.count; %s++)", index, index, code->held, index);
   else
     OPEN("if (%s.present)", code->held);
   const char *value = code->holds_many ? format("BEAM_ITEMS(%s, %s)[%s]", type, code->held, index)
                                        : format("%s.value", code->held);
-  gen_emit(g, step_output(hold), out_declare(g->frame.out, type, element_hint(step_output(hold)), value));
+  if (holds_stamp(code, hold)) {
+    LINE("memcpy(&cx->stamp, &%s._1, sizeof cx->stamp);", value);
+    value = format("%s._0", value);
+  }
+  gen_emit(g, step_output(hold),
+           out_declare(g->frame.out, c_type(g, hold->element->type), element_hint(step_output(hold)), value));
   CLOSE();
 }
 
@@ -116,9 +146,12 @@ static void gen_catch(Gen *g, const Step *handler, const char *element) {
 
 void gen_try(Gen *g, const Step *step, const char *element) {
   LINE("beam_count_input(cx, &%s);", step_code(g, step)->object);
+  const char *saved = gen_saved_stamp(g, step);
   OPEN("if (%s)", gen_covered(g, step, step_output(step), element));
   vec_each (hold, step->try.holds) gen_release(g, hold);
+  gen_restored_stamp(g, saved);
   ELSE();
+  gen_restored_stamp(g, saved);
   gen_catch(g, step, element);
   CLOSE();
 }

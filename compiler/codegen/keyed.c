@@ -7,6 +7,20 @@ static bool keeps_origin(const Step *step) {
   return step->outputs.count && step_output(step)->origin != ORIGIN_NONE;
 }
 
+// A step that only delays or reorders elements leaves their stamps as they were.
+static bool keeps_stamp(const Step *step) {
+  bool only_reorders = step->kind == STEP_SPOOL ||
+                       ((step->kind == STEP_SORT || step->kind == STEP_LIMIT) && !step_windows(step));
+  return only_reorders && step_input(step)->timing.has_time;
+}
+
+static bool has_window_in_key(const Step *step) { return waits_for_time(step) && step_windows(step); }
+static bool limits_input(const Step *step) { return step->kind == STEP_LIMIT && !step_windows(step); }
+
+const char *c_record_value(const Step *step, const char *record) {
+  return format("beam_record_value(%s)%s", record, has_sessions(step) ? " + sizeof(int64_t)" : "");
+}
+
 static bool is_keyed_view(const Step *step) {
   return step->kind == STEP_VIEW && (step->view.kind == VIEW_DICT || step->view.kind == VIEW_MULTIMAP);
 }
@@ -19,39 +33,52 @@ void init_barrier(Gen *g, const Step *step) {
   file_include(&g->file, step->kind == STEP_VIEW ? "keyed/view.h" : "keyed/shuffle.h");
   declare_object(g, step, "BeamShuffle ", "shuffle", ".sink");
   const char *object = step_code(g, step)->object, *info = step_info(g, step);
-  const char *arrangement = step->kind == STEP_GROUP || is_keyed_view(step) ? "GROUPED"
-                            : step->kind == STEP_SORT                       ? "SORTED"
-                                                                            : "IN_ORDER";
-  if (step->kind == STEP_LIMIT)
+  bool is_grouped = step->kind == STEP_GROUP || is_keyed_view(step) || waits_for_time(step);
+  const char *arrangement = step->kind == STEP_SORT ? "SORTED" : is_grouped ? "GROUPED" : "IN_ORDER";
+  if (step->kind == STEP_LIMIT && !expr_is_literal(step->limit))
+    LINE("beam_check_range(&%s, \"Limit's count\", (double)%s, 0, 1e19);", info, gen_expr(g, step->limit));
+  if (limits_input(step))
     LINE("beam_limit_init(&%s, &%s, %s);", object, info, gen_expr(g, step->limit));
   else
     LINE("beam_shuffle_init(&%s, &%s, BEAM_%s);", object, info, arrangement);
 }
 
-static void gen_reversal(Gen *g, const Step *step, const char *start, const char *at) {
-  const char *reverse = gen_expr(g, step->sort.reverse);
-  if (!same(reverse, "false")) LINE("if (%s) beam_reverse_key(%s, %s);", bare(reverse), start, at);
+void gen_put_key(Gen *g, const Step *step, const char *at, Encoded key) {
+  if (has_window_in_key(step)) LINE("%s = beam_put_key_int(%s, cx->stamp.end);", at, at);
+  const char *reverse = step->kind == STEP_SORT ? gen_expr(g, step->sort.reverse) : "false";
+  const char *start = same(reverse, "false") ? NULL : out_declare(g->frame.out, "char *", "key_start", at);
+  gen_put(g, at, AS_KEY, key);
+  if (start) LINE("if (%s) beam_reverse_key(%s, %s);", bare(reverse), start, at);
+}
+
+// What a value starts with, before the element's own part. Returns the room that it takes.
+static int list_prefixes(const Step *step, int side, Strings *calls) {
+  if (has_sessions(step)) vec_push(calls, "beam_put_value_int(@, cx->stamp.start)");
+  if (step->kind == STEP_TIMELINE)
+    vec_push(calls, step_input(step)->timing.has_time ? "beam_put_key_int(@, cx->stamp.time)"
+                                                      : "beam_put_key_int(@, 0)");
+  if (side != NO_SIDE) vec_push(calls, format("beam_put_side(@, %d)", side));
+  if (keeps_origin(step)) vec_push(calls, "beam_put_origin(cx, @)");
+  if (keeps_stamp(step)) vec_push(calls, "beam_put_stamp(cx, @)");
+  return (int)sizeof(BeamStamp) * calls->count;
 }
 
 void gen_record(Gen *g, const Step *step, Encoded key, Encoded value, int side) {
-  Out *function = g->frame.out;
-  const char *out =
-      out_declare(function, "BeamBuffer *", "out", format("beam_output(cx, %s)", step_code(g, step)->sink));
-  const char *room = gen_room(g, key, value, (side != NO_SIDE ? 5 : 0) + (keeps_origin(step) ? 24 : 0));
-  const char *at = out_declare(function, "char *", "at", format("beam_record_begin(%s, %s)", out, room));
-  bool may_reverse =
-      step->kind == STEP_SORT && (step->sort.reverse->kind != EXPR_BOOL || step->sort.reverse->boolean);
-  const char *start = may_reverse ? out_declare(function, "char *", "key_start", at) : NULL;
-  gen_put(g, at, AS_KEY, key);
+  Strings prefixes = {0};
+  const char *out = out_declare(g->frame.out, "BeamBuffer *", "out",
+                                format("beam_output(cx, %s)", step_code(g, step)->sink));
+  const char *room = gen_room(g, key, value, list_prefixes(step, side, &prefixes) + (int)sizeof(int64_t));
+  const char *at = out_declare(g->frame.out, "char *", "at", format("beam_record_begin(%s, %s)", out, room));
+  gen_put_key(g, step, at, key);
   // Null keys match nothing, so each side's get a group of their own.
   if (step->kind == STEP_GROUP && step->join && key.type->kind == TYPE_OPTIONAL)
     LINE("if (!%s.present) %s = beam_put_flag(%s, %d);", key.value, at, at, side);
-  if (start) gen_reversal(g, step, start, at);
   LINE("%s = beam_record_end_key(%s, %s);", at, out, at);
-  if (side != NO_SIDE) LINE("%s = beam_put_side(%s, %d);", at, at, side);
-  if (keeps_origin(step)) LINE("%s = beam_put_origin(cx, %s);", at, at);
+  vec_each (call, prefixes)
+    LINE("%s = %.*s%s%s;", at, (int)strcspn(call, "@"), call, at, strchr(call, '@') + 1);
   gen_put(g, at, AS_VALUE, value);
   LINE("beam_record_end(%s, %s);", out, at);
+  if (waits_for_time(step)) LINE("beam_took(cx, %s);", shuffle_of(g, step));
   LINE("beam_wrote(cx, %s);", out);
 }
 
@@ -78,13 +105,13 @@ static void gen_whole_input(Gen *g, const Step *step, const char *element) {
           value = {type, element, step->kind == STEP_VIEW ? &whole_demand : step_output(step)->demand};
   if (step->kind == STEP_SORT)
     key = (Encoded){step->sort.key->type, gen_stored(g, step->sort.key, "key"), &whole_demand};
-  if (is_keyed_view(step)) {
+  if (is_keyed_view(step) || step->kind == STEP_TIMELINE) {
     key = (Encoded){type_field(type, 0), c_field(g, type, element, 0), &whole_demand};
-    value = (Encoded){type_field(type, 1), c_field(g, type, element, 1), &whole_demand};
+    value = (Encoded){type_field(type, 1), c_field(g, type, element, 1), demand_part(value.demand, 1)};
   }
-  if (step->kind == STEP_LIMIT) OPEN("if (!%s.sink.is_full)", step_code(g, step)->object);
+  if (limits_input(step)) OPEN("if (!%s.sink.is_full)", step_code(g, step)->object);
   gen_record(g, step, key, value, NO_SIDE);
-  if (step->kind == STEP_LIMIT) CLOSE();
+  if (limits_input(step)) CLOSE();
 }
 
 void gen_barrier_input(Gen *g, const Step *step, int side, const char *element) {
@@ -96,19 +123,23 @@ void gen_barrier_input(Gen *g, const Step *step, int side, const char *element) 
     gen_whole_input(g, step, element);
 }
 
-const char *open_group_loop(Gen *g, LoopMemory *memory) {
+const char *open_group_loop(Gen *g, const Step *step, LoopMemory *memory) {
   const char *records = out_declare(g->frame.out, "BeamRecords", "records", "beam_records(cx)"),
              *group = out_name(g->frame.out, "group");
   Line *before = out_reserve(g->frame.out);
   OPEN("for (BeamRecords %s; beam_next_group(&%s, &%s);)", group, records, group);
   *memory = begin_loop_memory(g, before);
+  gen_result_stamp(g, step, format("*%s.next", group));
   return group;
 }
 
-const char *gen_group_key(Gen *g, const char *group, Type *type, Demand *demand) {
+const char *gen_group_key(Gen *g, const Step *step, const char *group, Type *type, Demand *demand) {
   const char *key = declare_zero(g, type, "key");
   if (demand)
-    gen_take(g, out_declare(g->frame.out, "const char *", "at", format("beam_record_key(*%s.next)", group)),
+    gen_take(g,
+             out_declare(g->frame.out, "const char *", "at",
+                         format("beam_record_key(*%s.next)%s", group,
+                                has_window_in_key(step) ? " + sizeof(int64_t)" : "")),
              AS_KEY, (Encoded){type, key, &whole_demand});
   return key;
 }
@@ -119,8 +150,9 @@ static Type *value_type(const Step *step, int side) { return type_field(step->in
 static Strings gen_value_lists(Gen *g, const Step *step, const char *group) {
   Out *out = g->frame.out;
   Strings lists = {0};
+  int offset = has_sessions(step) ? sizeof(int64_t) : 0;
   for (int side = 0; side < step->inputs.count; side++) {
-    const char *count = step->is_cogroup ? format("beam_count_side(%s, %d)", group, side)
+    const char *count = step->is_cogroup ? format("beam_count_side(%s, %d, %d)", group, offset, side)
                                          : format("%s.end - %s.next", group, group);
     vec_push(&lists, out_declare(out, "BeamList", "values",
                                  format("beam_list_new(cx, sizeof(%s), %s)",
@@ -128,11 +160,11 @@ static Strings gen_value_lists(Gen *g, const Step *step, const char *group) {
     LINE("%s.count = 0;", lists.items[side]);
   }
   OPEN("for (; %s.next < %s.end; %s.next++)", group, group, group);
-  const char *at =
-      out_declare(out, "const char *", "at",
-                  format("beam_record_value(*%s.next)%s", group, step->is_cogroup ? " + sizeof(int)" : ""));
+  const char *at = out_declare(out, "const char *", "at",
+                               format("%s%s", c_record_value(step, format("*%s.next", group)),
+                                      step->is_cogroup ? " + sizeof(int)" : ""));
   for (int side = 0; side < step->inputs.count; side++) {
-    if (step->is_cogroup) OPEN("if (beam_record_side(*%s.next) == %d)", group, side);
+    if (step->is_cogroup) OPEN("if (beam_record_side(*%s.next, %d) == %d)", group, offset, side);
     Type *type = value_type(step, side);
     const char *value = declare_zero(g, type, "value");
     gen_take(g, at, AS_VALUE, (Encoded){type, value, demand_of_group_values(step, side)});
@@ -164,8 +196,9 @@ static const char *open_join_side(Gen *g, const Step *step, int side, const char
 static void gen_group_loop(Gen *g, const Step *step) {
   const Collection *output = step_output(step);
   LoopMemory memory, sides[2];
-  const char *group = open_group_loop(g, &memory),
-             *key = gen_group_key(g, group, type_field(output->type, 0), demand_part(output->demand, 0));
+  const char *group = open_group_loop(g, step, &memory),
+             *key =
+                 gen_group_key(g, step, group, type_field(output->type, 0), demand_part(output->demand, 0));
   Strings values = gen_value_lists(g, step, group);
   for (int side = 0; step->join && side < 2; side++)
     values.items[side] = open_join_side(g, step, side, values.items[side], &sides[side]);
@@ -183,16 +216,16 @@ static void gen_group_loop(Gen *g, const Step *step) {
   CLOSE();
 }
 
-static void gen_record_loop(Gen *g, const Step *step) {
+static void gen_record_loop(Gen *g, const Step *step, const char *records) {
   const Collection *output = step_output(step);
+  const char *record = format("*%s.next", records), *at = c_record_value(step, record);
   Line *before = out_reserve(g->frame.out);
-  const char *records = out_name(g->frame.out, "records");
-  OPEN("for (BeamRecords %s = beam_records(cx); %s.next < %s.end; %s.next++)", records, records, records,
-       records);
+  OPEN("for (; %s.next < %s.end; %s.next++)", records, records, records);
   LoopMemory memory = begin_loop_memory(g, before);
-  const char *at = format("beam_record_value(*%s.next)", records);
+  if (step->kind == STEP_SORT && step_windows(step)) gen_result_stamp(g, step, record);
+  if (keeps_origin(step)) at = format("beam_take_origin(cx, %s)", at);
   at = out_declare(g->frame.out, "const char *", "at",
-                   keeps_origin(step) ? format("beam_take_origin(cx, %s)", at) : at);
+                   keeps_stamp(step) ? format("beam_take_stamp(cx, %s)", at) : at);
   const char *element = declare_zero(g, output->type, element_hint(output));
   gen_take(g, at, AS_VALUE, (Encoded){output->type, element, output->demand});
   gen_emit(g, output, element);
@@ -200,10 +233,27 @@ static void gen_record_loop(Gen *g, const Step *step) {
   CLOSE();
 }
 
+static void gen_limit_per_window(Gen *g, const Step *step) {
+  LoopMemory memory;
+  const char *group = open_group_loop(g, step, &memory);
+  LINE("%s.end = %s.next + BEAM_MIN(%s.end - %s.next, %s);", group, group, group, group,
+       gen_expr(g, step->limit));
+  gen_record_loop(g, step, group);
+  end_loop_memory(g, memory, (Variables){0});
+  CLOSE();
+}
+
 void gen_barrier_loop(Gen *g, const Step *step) {
-  (step->kind == STEP_COMBINE ? gen_combine_loop
-   : step->kind == STEP_GROUP ? gen_group_loop
-                              : gen_record_loop)(g, step);
+  if (step->kind == STEP_COMBINE)
+    gen_combine_loop(g, step);
+  else if (step->kind == STEP_GROUP)
+    gen_group_loop(g, step);
+  else if (step->kind == STEP_TIMELINE)
+    gen_timeline_loop(g, step);
+  else if (step->kind == STEP_LIMIT && step_windows(step))
+    gen_limit_per_window(g, step);
+  else
+    gen_record_loop(g, step, out_declare(g->frame.out, "BeamRecords", "records", "beam_records(cx)"));
 }
 
 void gen_view(Gen *g, const Step *step) {

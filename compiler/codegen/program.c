@@ -54,7 +54,8 @@ static const char *gen_stage(Gen *g, const Stage *stage, int number) {
     if (step_code(g, step)->sink) vec_push(&sinks, step_code(g, step)->sink);
     has_checks |= step->kind == STEP_PARDO && step->outputs.count == 0;
     has_state |= step_code(g, step)->held ||
-                 (step->kind == STEP_PARDO && step->pardo.lifecycle && step->pardo.lifecycle->fields.count);
+                 (step->kind == STEP_PARDO && step->pardo.lifecycle &&
+                  (step->pardo.lifecycle->fields.count || step->pardo.lifecycle->state.count));
   }
   vec_push(&sinks, "NULL");
   const char *set_up = gen_hook(g, stage, PHASE_SETUP, "set_up"), *loop = gen_loop(g, stage, number);
@@ -75,7 +76,8 @@ static const char *gen_source(Gen *g, const Step *source) {
   if (source->kind == STEP_READ) return step_code(g, source)->object;
   if (source->kind == STEP_CREATE)
     return format("beam_range_source(0, %s.count)", gen_expr(g, source->items));
-  if (source->kind != STEP_SEQUENCE) return format("beam_shuffle_source(%s)", shuffle_of(g, source));
+  if (source->kind != STEP_SEQUENCE)
+    return format("beam_%s_source(%s)", waits_for_time(source) ? "timed" : "shuffle", shuffle_of(g, source));
   return format("beam_range_source(%s, %s)", bare(gen_expr(g, source->sequence.start)),
                 bare(gen_expr(g, source->sequence.end)));
 }
@@ -143,6 +145,7 @@ static void init_steps(Gen *g) {
     if (step->kind == STEP_WRITE) init_writer(g, step);
     if (step->kind == STEP_TRY) init_handler(g, step), declare_holds(g, step);
     if (step_is_barrier(step)) init_barrier(g, step);
+    init_time(g, step);
     declare_dofn(g, step);
   }
 }

@@ -92,6 +92,8 @@ static void gen_step(Gen *g, const Step *step, int side, const char *element) {
   case STEP_PARDO: gen_process(g, step, element); break;
   case STEP_PARTITION: gen_partition(g, step, element); break;
   case STEP_FLATTEN: gen_emit(g, step_output(step), element); break;
+  case STEP_TIMESTAMPS: gen_timestamps(g, step, element); break;
+  case STEP_WINDOW: gen_window(g, step, element); break;
   case STEP_TRY: gen_try(g, step, element); break;
   case STEP_HOLD: gen_hold(g, step, element); break;
   case STEP_WRITE: gen_write(g, step, element); break;
@@ -100,6 +102,7 @@ static void gen_step(Gen *g, const Step *step, int side, const char *element) {
   case STEP_SORT:
   case STEP_LIMIT:
   case STEP_SPOOL:
+  case STEP_TIMELINE:
   case STEP_VIEW: gen_barrier_input(g, step, side, element); break;
   }
   g->frame.blame = outer;

@@ -22,8 +22,27 @@ static Origin output_origin(const Step *step) {
   return step->inputs.count ? step_input(step)->origin : ORIGIN_FILE; // a reader's handler has no input
 }
 
+static bool accumulates_panes(const Step *windows) {
+  if (!windows || windows->window.discards) return false;
+  return windows->window.trigger || windows->window.lateness->kind != EXPR_INT ||
+         windows->window.lateness->integer > 0;
+}
+
+static Timing output_timing(const Step *step) {
+  Timing timing = step->inputs.count ? step_input(step)->timing : (Timing){0};
+  vec_each (input, step->inputs) {
+    timing.has_time &= input->timing.has_time;
+    timing.is_grouped &= input->timing.is_grouped;
+    timing.repeats |= input->timing.repeats;
+  }
+  timing.is_grouped |= step_groups(step);
+  timing.repeats |= step_groups(step) && accumulates_panes(timing.windows);
+  return timing;
+}
+
 Collection *step_add_output(Step *step, Type *type) {
-  Collection *output = NEW(Collection, .type = type, .producer = step, .origin = output_origin(step));
+  Collection *output = NEW(Collection, .type = type, .producer = step, .origin = output_origin(step),
+                           .timing = output_timing(step));
   vec_push(&step->outputs, output);
   return output;
 }
@@ -39,6 +58,7 @@ static void walk_pardo(Walker *walker, Step *step) {
   const Lifecycle *life = step->pardo.lifecycle;
   if (!life) return;
   vec_each (field, life->fields) walk_expr(walker, field->value);
+  walk_block(walker, life->on_timer);
   walk_block(walker, life->setup);
   walk_block(walker, life->start_bundle);
   walk_block(walker, life->finish_bundle);
@@ -59,6 +79,7 @@ void walk_step(Walker *walker, Step *step) {
   if (step->kind == STEP_PARDO) walk_pardo(walker, step);
   if (step->kind == STEP_COMBINE) walk_combine(walker, step);
   if (step->kind == STEP_PARTITION) walk_expr(walker, step->index);
+  if (step->kind == STEP_TIMESTAMPS) walk_expr(walker, step->clock.time);
   if (step->kind == STEP_SORT) walk_expr(walker, step->sort.key);
   if (step->kind == STEP_WRITE) {
     walk_expr(walker, step->write.by);

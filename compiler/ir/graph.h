@@ -2,11 +2,19 @@
 #pragma once
 
 #include "ir/expr.h"
+#include "time/rules.h"
 
 typedef Vec(Collection *) Collections;
 
 // Whether `source_file()` has an answer for a collection's elements.
 typedef enum { ORIGIN_NONE, ORIGIN_FILE, ORIGIN_MIXED } Origin;
+
+typedef struct {
+  bool has_time;
+  const Step *windows; // the WindowInto in force; NULL for the global window with no trigger
+  bool is_grouped;     // since then
+  bool repeats;        // its elements are panes that may repeat earlier ones
+} Timing;
 
 struct Collection {
   Type *type;
@@ -14,6 +22,7 @@ struct Collection {
   Steps consumers;
   const char *tag; // of a ParDo's output; NULL for the main one
   Origin origin;
+  Timing timing;
   bool may_dangle;  // nothing needs to consume it
   bool is_failures; // something must
   // Set by the plan: the parts of its elements that are used, and whether a shuffle may have dropped the
@@ -46,7 +55,10 @@ typedef struct {
 } OpenRecord;
 
 typedef struct {
-  Variables fields;
+  Variables fields, state;
+  bool is_stateful; // so that its input comes from a STEP_TIMELINE
+  Variable *key;    // what `on_timer` is given; NULL if there is none
+  Block on_timer;
   Block setup, start_bundle, finish_bundle, teardown;
   bool emits_at_end; // in finish_bundle
 } Lifecycle;
@@ -91,6 +103,8 @@ typedef enum {
   STEP_PARDO,
   STEP_PARTITION,
   STEP_FLATTEN,
+  STEP_TIMESTAMPS,
+  STEP_WINDOW,
   STEP_TRY,  // starts the steps that a handler covers: its outputs are their input and the failures
   STEP_HOLD, // ends them: keeps an element's outputs until it has succeeded
   STEP_WRITE,
@@ -100,6 +114,7 @@ typedef enum {
   STEP_SORT,
   STEP_LIMIT,
   STEP_SPOOL,
+  STEP_TIMELINE, // puts each key's elements in time order for the stateful dofn that follows
   STEP_VIEW,
 } StepKind;
 
@@ -132,6 +147,16 @@ struct Step {
       Lifecycle *lifecycle; // NULL unless it is a dofn
     } pardo;
     Expr *index; // STEP_PARTITION
+    struct {
+      Expr *time, *max_delay, *idle; // the last may be NULL
+    } clock;
+    struct {
+      BeamWindowKind kind;
+      Expr *size, *period, *offset;
+      BeamTrigger trigger;
+      Expr *early, *lateness;
+      bool discards;
+    } window;
     struct {
       Expr *threshold; // optional
       Step *reader;    // whose records it covers, or NULL
@@ -186,6 +211,12 @@ static inline bool step_is_source(const Step *step) { return step->kind <= STEP_
 static inline bool step_is_barrier(const Step *step) { return step->kind >= STEP_GROUP; }
 static inline Collection *step_input(const Step *step) { return step->inputs.items[0]; }
 static inline Collection *step_output(const Step *step) { return step->outputs.items[0]; }
+
+// Whether it works on each window as a whole.
+static inline bool step_groups(const Step *step) {
+  return step->kind >= STEP_GROUP && step->kind <= STEP_LIMIT;
+}
+static inline const Step *step_windows(const Step *step) { return step_input(step)->timing.windows; }
 
 // Whether a combiner is given optionals, and leaves out the null ones.
 bool combiner_skips_nulls(const Combiner *combiner);

@@ -120,6 +120,10 @@ static Demand *demand_in_step(Step *step) {
     demand_in_combine(step);
   else if (step->kind == STEP_PARTITION)
     demand_expr(step->index, &whole);
+  else if (step->kind == STEP_TIMESTAMPS)
+    demand_expr(step->clock.time, &whole);
+  else if (step->kind == STEP_TIMELINE)
+    return with_part(step->element->type, 0, &whole);
   else if (step->kind == STEP_SORT)
     demand_expr(step->sort.key, &whole);
   else if (step->kind == STEP_VIEW || step->kind == STEP_TRY)

@@ -37,9 +37,14 @@ static void commit_tally(BeamSink *sink, BeamWorker *worker, BeamBuffer *buffer)
 
 static void free_tally(BeamSink *sink, BeamWorker *worker) { free(worker->cx.locals[sink->slot]); }
 
+static void report(BeamSink *sink);
+
 void beam_handler_init(BeamHandler *handler, const BeamStep *step, bool has_threshold, double threshold) {
-  static const BeamSinkOps ops = {
-      .enter = new_tally, .seal = seal_tally, .commit = commit_tally, .leave = free_tally};
+  static const BeamSinkOps ops = {.enter = new_tally,
+                                  .seal = seal_tally,
+                                  .commit = commit_tally,
+                                  .leave = free_tally,
+                                  .conclude = report};
   if (has_threshold && !(threshold >= 0 && threshold <= 1))
     beam_step_die(step, "`threshold=` is a ratio from 0 to 1, not %g", threshold);
   beam_sink_init(&handler->sink, &ops, step);
@@ -71,6 +76,11 @@ BeamFailure beam_catch(BeamContext *cx, BeamHandler *handler, const BeamType *ty
 }
 
 void beam_handler_finish(BeamHandler *handler) {
+  if (!beam_is_streaming) report(&handler->sink);
+}
+
+static void report(BeamSink *sink) {
+  BeamHandler *handler = (BeamHandler *)sink;
   const BeamStep *step = handler->sink.step;
   long long inputs = handler->total.inputs, failures = handler->total.failures;
   // A quotient, since 0.29 * 100 is just under 29.

@@ -2,7 +2,7 @@
 #include "exec/program.h"
 
 #include "exec/machine.h"
-#include "exec/worker.h"
+#include "exec/streaming.h"
 #include "value/print.h"
 #include "value/utf8.h"
 
@@ -73,6 +73,7 @@ static _Noreturn void print_help(const BeamOption *options) {
          "  --threads N             Threads to use (default: every CPU that it may use)\n"
          "  --memory SIZE           Memory to use before spilling, such as 2G (default: half)\n"
          "  --temp-dir DIR          Where to spill (default: $TMPDIR, else /var/tmp)\n"
+         "  --streaming             Handle records as they arrive, and write results at once\n"
          "  --help                  Show this help\n",
          options->name ? "\n" : "");
   _exit(fflush(stdout) != 0);
@@ -138,6 +139,10 @@ static BeamOption *find_option(BeamOption *options, const char *flag) {
 static char **parse_flag(BeamContext *cx, BeamOption *options, char **argv) {
   const char *argument = *argv++, *equals = strchr(argument, '=');
   if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) print_help(options);
+  if (strcmp(argument, "--streaming") == 0) {
+    beam_streaming_begin();
+    return argv;
+  }
   if (strncmp(argument, "--", 2) != 0)
     usage_error("unexpected argument `%s`; each value follows its --option, and a glob needs quotes",
                 argument);
@@ -187,4 +192,8 @@ void beam_start(int argc, char **argv, BeamOption *options, bool (*compute)(Beam
   beam_limits.threads = (int)BEAM_MIN((size_t)beam_limits.threads, beam_limits.memory / MEMORY_PER_THREAD);
   if (compute && !compute(&worker.cx)) beam_exit_with(beam_failure_message(&worker));
   beam_worker_free(&worker);
+}
+
+void beam_check_range(const BeamStep *step, const char *what, double value, double least, double greatest) {
+  if (!(value >= least && value <= greatest)) beam_step_die(step, "%s is out of range: %g", what, value);
 }

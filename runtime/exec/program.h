@@ -19,6 +19,9 @@ void beam_start(int argc, char **argv, BeamOption *options, bool (*compute)(Beam
 // Makes a value last for the whole run, and safe for threads to share.
 void beam_keep(const BeamType *type, void *value);
 
+// Ends the run if a step's argument, computed at start-up, is out of its range.
+void beam_check_range(const BeamStep *step, const char *what, double value, double least, double greatest);
+
 // For `extern fn`. Both fail on text that the other side cannot hold.
 bool beam_to_c_string(BeamContext *cx, BeamString text, const char **result);
 bool beam_from_c_string(BeamContext *cx, const char *text, BeamString *result);

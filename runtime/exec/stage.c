@@ -6,6 +6,7 @@
 #include "exec/worker.h"
 
 #include "exec/queue.h"
+#include "exec/streaming.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -51,6 +52,8 @@ void beam_sink_init(BeamSink *sink, const BeamSinkOps *ops, const BeamStep *step
   sink->step = step;
   sink->slot = slot_count++;
 }
+
+size_t beam_slot_count(void) { return (size_t)slot_count; }
 
 static bool precedes(const void *first, const void *second) {
   const Result *a = first, *b = second;
@@ -212,15 +215,28 @@ static void submit(BeamWorker *worker, bool ends_bundle) {
   worker->cx.outputs = take_outputs(run)->buffers;
 }
 
-void beam_flush(BeamContext *cx) { submit(beam_worker(cx), false); }
+void beam_flush(BeamContext *cx) {
+  if (beam_is_streaming)
+    beam_live_flush(beam_worker(cx));
+  else
+    submit(beam_worker(cx), false);
+}
 
 BeamPosition beam_position(BeamContext *cx) {
+  static int64_t streamed;
   BeamWorker *worker = beam_worker(cx);
+  if (beam_is_streaming) return (BeamPosition){.element = streamed++};
   return (BeamPosition){stages_begun << 32 | worker->place.lane, worker->place.index,
                         worker->positions_taken++};
 }
 
-static void call_hook(BeamWorker *worker, bool (*hook)(BeamContext *)) {
+bool beam_run_loop(BeamWorker *worker, const BeamStep *broken) {
+  worker->has_failed = !(broken ? beam_failed(&worker->cx, broken->site, broken, NULL, NULL)
+                                : worker->stage->loop(&worker->cx));
+  return !worker->has_failed;
+}
+
+void beam_call_hook(BeamWorker *worker, bool (*hook)(BeamContext *)) {
   worker->origin = (BeamOrigin){0};
   if (hook && !hook(&worker->cx)) beam_exit_with(beam_failure_message(worker));
 }
@@ -231,9 +247,7 @@ static void run_bundles(Run *run, BeamWorker *worker) {
   BeamMark empty = cx->arena.top;
   for (BeamNext next; !run->source->is_stopped && (next = run->source->next(run->source, worker));) {
     worker->part = 0;
-    worker->has_failed = next == BEAM_BROKEN_BUNDLE
-                             ? !beam_failed(cx, run->source->step->site, run->source->step, NULL, NULL)
-                             : !run->stage->loop(cx);
+    beam_run_loop(worker, next == BEAM_BROKEN_BUNDLE ? run->source->step : NULL);
     submit(worker, true);
     if (!worker->has_failed) beam_arena_release(&cx->arena, empty);
   }
@@ -241,15 +255,15 @@ static void run_bundles(Run *run, BeamWorker *worker) {
 
 static void run_worker(void *shared) {
   Run *run = shared;
-  BeamWorker worker = {.run = run};
+  BeamWorker worker = {.stage = run->stage, .run = run};
   worker.cx.outputs = take_outputs(run)->buffers;
   worker.cx.locals = beam_calloc((size_t)slot_count, sizeof(void *));
   worker.cx.state = beam_calloc(1, run->stage->state_size);
   for (int i = 0; i < run->sink_count; i++)
     if (run->sinks[i]->ops->enter) run->sinks[i]->ops->enter(run->sinks[i], &worker);
-  call_hook(&worker, run->stage->set_up);
+  beam_call_hook(&worker, run->stage->set_up);
   run_bundles(run, &worker);
-  if (!worker.has_failed) call_hook(&worker, run->stage->tear_down);
+  if (!worker.has_failed) beam_call_hook(&worker, run->stage->tear_down);
   for (int i = 0; i < run->sink_count; i++)
     if (run->sinks[i]->ops->leave) run->sinks[i]->ops->leave(run->sinks[i], &worker);
   if (run->source->leave) run->source->leave(run->source, &worker);
@@ -290,6 +304,11 @@ static void free_run(Run *run) {
 }
 
 void beam_run_stage(const BeamStage *stage, BeamSource *source) {
+  if (beam_is_streaming) {
+    beam_live_add(stage, source);
+    return;
+  }
+  if (source->open) source->open(source);
   Run run = {.stage = stage, .source = source, .parked.precedes = precedes, .stash_fd = -1};
   stages_begun++;
   begin_sinks(&run);

@@ -27,6 +27,9 @@ typedef struct {
   void (*commit)(BeamSink *, BeamWorker *, BeamBuffer *);
   // In parallel, when a thread has no more bundles.
   void (*leave)(BeamSink *, BeamWorker *);
+  // In a stream: after each round of commits, and at the very end.
+  void (*pause)(BeamSink *, BeamWorker *);
+  void (*conclude)(BeamSink *);
 } BeamSinkOps;
 
 struct BeamSink {
@@ -34,6 +37,8 @@ struct BeamSink {
   const BeamStep *step;
   int slot;
   _Atomic bool is_full; // it needs no more elements
+  bool is_listed;       // in a stream,
+  int feeders;          // with this many stages still to feed it
 };
 
 // Every sink is set up before the first stage runs.
@@ -49,6 +54,12 @@ typedef struct {
 
 // Consumes `source`. A failure ends the program.
 void beam_run_stage(const BeamStage *stage, BeamSource *source);
+
+extern bool beam_is_streaming;
+
+// In a stream, stages run only when their results are needed. This runs those that feed `sink`, or all if it
+// is NULL.
+void beam_await(const BeamSink *sink);
 
 // What the generated code uses inside a loop.
 

@@ -18,18 +18,22 @@ static void *run_thread(void *work) {
   return NULL;
 }
 
-void beam_parallel(int64_t most, void (*work)(void *), void *argument) {
-  int wanted = (int)BEAM_MIN(most, beam_limits.threads) - 1, started = 0;
-  pthread_t *threads = beam_calloc((size_t)BEAM_MAX(wanted, 0), sizeof *threads);
+bool beam_start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);
+  bool has_started = pthread_create(thread, &attributes, run, argument) == 0;
+  pthread_attr_destroy(&attributes);
+  return has_started;
+}
+
+void beam_parallel(int64_t most, void (*work)(void *), void *argument) {
+  int wanted = (int)BEAM_MIN(most, beam_limits.threads) - 1, started = 0;
+  pthread_t *threads = beam_calloc((size_t)BEAM_MAX(wanted, 0), sizeof *threads);
   Work shared = {work, argument};
-  while (started < wanted && pthread_create(&threads[started], &attributes, run_thread, &shared) == 0)
-    started++;
+  while (started < wanted && beam_start_thread(&threads[started], run_thread, &shared)) started++;
   work(argument);
   while (started > 0) pthread_join(threads[--started], NULL);
-  pthread_attr_destroy(&attributes);
   free(threads);
 }
 

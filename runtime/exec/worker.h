@@ -29,6 +29,8 @@ typedef struct BeamJob {
   bool owns_data; // which is freed afterwards
 } BeamJob;
 
+struct BeamLive;
+
 struct BeamWorker {
   BeamContext cx;
   BeamPlace place;
@@ -40,7 +42,8 @@ struct BeamWorker {
   BeamBuffer failed_element;
   bool has_failed;
   BeamBuffer jobs;
-  struct Run *run;
+  const BeamStage *stage;
+  struct Run *run; // NULL in a stream
 };
 
 static inline BeamWorker *beam_worker(BeamContext *cx) { return (BeamWorker *)cx; }
@@ -56,7 +59,20 @@ struct BeamSource {
   const BeamStep *step;
   int64_t most_bundles; // so that a small input starts no threads
   _Atomic bool is_stopped;
+  void (*open)(BeamSource *); // just before its stage runs; may be NULL
+
+  // For a stream.
+  const BeamSink *fed_by; // NULL unless it is the far side of a shuffle
+  bool may_block;
+  void (*arm)(BeamSource *, struct BeamLive *); // set if it runs its stage itself, as elements fall due
 };
+
+size_t beam_slot_count(void);
+// Runs the stage's loop on the worker's bundle, unless that is broken, which is then blamed on `broken`.
+bool beam_run_loop(BeamWorker *worker, const BeamStep *broken);
+// Runs a stage's `set_up` or `tear_down`, if it has one.
+void beam_call_hook(BeamWorker *worker, bool (*hook)(BeamContext *));
+bool beam_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 void beam_add_job(BeamWorker *worker, BeamJob job);
 void beam_run_jobs(BeamWorker *worker);

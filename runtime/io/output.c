@@ -126,8 +126,43 @@ static inline void keep_pending(BeamOutput *output, const char *data, size_t siz
   output->pending.size += size;
 }
 
+static BeamBuffer unflushed; // the appended files that have something pending
+
+void beam_outputs_flush(BeamWorker *worker) {
+  for (size_t at = 0; at < unflushed.size; at += sizeof(BeamOutput *)) {
+    BeamOutput *output = *(BeamOutput **)(unflushed.data + at);
+    bool keeps_descriptor = output->fd >= 0;
+    if (!keeps_descriptor) beam_output_reopen(output);
+    write_pending(output, worker);
+    beam_run_jobs(worker);
+    if (!keeps_descriptor && close(output->fd) != 0) beam_output_failed(output);
+    if (!keeps_descriptor) output->fd = -1;
+  }
+  unflushed.size = 0;
+}
+
+bool beam_output_is_continued(BeamOutput *output, BeamWorker *worker, BeamString header) {
+  int fd = output->is_appended ? open(output->path, O_RDONLY | O_CLOEXEC) : -1;
+  if (fd < 0) return false;
+  int64_t size = lseek(fd, 0, SEEK_END);
+  if (size > 0 && output->codec == BEAM_PLAIN) {
+    char *start = beam_malloc(header.size), last = '\n';
+    if (!beam_read_fully(fd, start, header.size, 0) || memcmp(start, header.data, header.size) != 0)
+      beam_step_die(output->step, "cannot append to %s, which does not start with this writer's header",
+                    output->path);
+    if (beam_read_fully(fd, &last, 1, size - 1) && last != '\n')
+      beam_output_append(output, worker, BEAM_STRING("\n").data, 1);
+    free(start);
+  }
+  close(fd);
+  return size > 0;
+}
+
 void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data, size_t size) {
-  if (output->fd < 0) {
+  if (output->is_appended) {
+    if (size && output->pending.size == 0) beam_append_bytes(&unflushed, &output, sizeof(BeamOutput *));
+    keep_pending(output, data, size);
+  } else if (output->fd < 0) {
     size_t capacity = output->pending.capacity;
     keep_pending(output, data, size);
     if (output->pending.capacity == capacity) return;

@@ -19,5 +19,11 @@ bool beam_output_exists(const char *path);
 // have run.
 void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data, size_t size);
 
+// In a stream, files are appended to. Returns true if the file has rows already, which must be under
+// `header`.
+bool beam_output_is_continued(BeamOutput *output, BeamWorker *worker, BeamString header);
+// In a stream, writes all that has been appended to any file.
+void beam_outputs_flush(BeamWorker *worker);
+
 // Finishes every file and gives each its name.
 void beam_outputs_publish(void);

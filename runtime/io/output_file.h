@@ -15,10 +15,11 @@ enum { BEAM_EXTENTS = 8 };
 struct BeamOutput {
   const BeamStep *step;
   char *path;
-  char *target;    // where it will be put, with links followed; NULL if it is written in place
-  char *temp_path; // its name between being finished and being published
-  bool replaces;   // a file that is there already, whose permissions it takes
-  bool is_swapped; // so that `temp_path` now names the old file
+  char *target;     // where it will be put, with links followed; NULL if it is written in place
+  char *temp_path;  // its name between being finished and being published
+  bool replaces;    // a file that is there already, whose permissions it takes
+  bool is_swapped;  // so that `temp_path` now names the old file
+  bool is_appended; // to the file itself, by a stream
   unsigned mode;
   BeamCodec codec;
   int fd; // -1 while it waits in the spool
@@ -41,6 +42,8 @@ BeamOutputs beam_outputs(void);
 _Noreturn void beam_output_failed(const BeamOutput *output);
 // Ends the run because nothing reads standard output any more.
 _Noreturn void beam_output_closed(void);
+// Opens a file that a stream appends to.
+void beam_output_reopen(BeamOutput *output);
 // The folder of a path, which the caller frees.
 char *beam_folder_of(const char *path);
 // Writes all that is left, once a spooled file has been given a descriptor.

@@ -92,13 +92,31 @@ static void claim_target(BeamOutput *output) {
   *number = (int64_t)beam_outputs().count;
 }
 
-// Without a spare descriptor, O_TMPFILE or /proc to name it through, the file waits in the spool.
-static void open_unnamed(BeamOutput *output) {
+static bool take_descriptor(void) {
   struct rlimit limit;
   if (outputs.descriptors >= MOST_DESCRIPTORS || getrlimit(RLIMIT_NOFILE, &limit) != 0 ||
       outputs.descriptors >= limit.rlim_cur / 8)
-    return;
+    return false;
   outputs.descriptors++;
+  return true;
+}
+
+void beam_output_reopen(BeamOutput *output) {
+  if ((output->fd = open(output->path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666)) < 0)
+    beam_output_failed(output);
+}
+
+// Without a spare descriptor, the file is opened for each write.
+static void open_appended(BeamOutput *output) {
+  free(output->target);
+  output->target = NULL;
+  output->is_appended = true;
+  if (take_descriptor()) beam_output_reopen(output);
+}
+
+// Without a spare descriptor, O_TMPFILE or /proc to name it through, the file waits in the spool.
+static void open_unnamed(BeamOutput *output) {
+  if (!take_descriptor()) return;
   char *folder = beam_folder_of(output->target);
   if (access(folder, W_OK) != 0) beam_output_failed(output);
   if (access("/proc/self/fd", X_OK) == 0) output->fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
@@ -117,7 +135,7 @@ static void open_file(BeamOutput *output) {
   if (output->replaces && access(output->path, W_OK) != 0) beam_output_failed(output);
   if (output->replaces) output->mode = status.st_mode & 0777;
   claim_target(output);
-  open_unnamed(output);
+  (beam_is_streaming ? open_appended : open_unnamed)(output);
 }
 
 BeamOutput *beam_output_open(const BeamStep *step, const char *path, BeamCodec codec) {

@@ -44,6 +44,7 @@ static void finish(void *unused, size_t number, BeamWorker *worker) {
   BeamOutput *output = beam_outputs().items[number];
   if (output->target && output->replaces && output->fd >= 0) fchmod(output->fd, 0600);
   if (output->target) name_temporarily(output, number);
+  if (output->fd < 0) beam_output_reopen(output);
   beam_output_drain(output, worker);
   if (output->target && output->replaces) fchmod(output->fd, output->mode);
   if (!beam_output_is_standard(output) && close(output->fd) != 0) beam_output_failed(output);

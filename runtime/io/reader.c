@@ -82,7 +82,7 @@ static bool fill(BeamContext *cx, Lane *lane, Local *local, size_t size) {
   BeamBuffer *buffer = &local->buffer;
   for (size_t seen = buffer->size; !lane->is_drained && buffer->size - PADDING < size;) {
     bool may_wait = lane->stream->used == lane->stream->input.size &&
-                    !beam_stream_is_ready(lane->file, PIPE_PATIENCE_MILLISECONDS);
+                    !beam_stream_is_ready(lane->file, beam_is_streaming ? 0 : PIPE_PATIENCE_MILLISECONDS);
     if (may_wait && buffer->size > seen && beam_count_lines(buffer->data + seen, buffer->size - seen, true))
       break;
     size_t room = BEAM_MAX(size - (buffer->size - PADDING), 16);
@@ -169,6 +169,11 @@ static bool read_streamed(BeamReader *reader, BeamWorker *worker, Lane *lane, Lo
   worker->origin.line = lane->line;
   lane->line += local->chunk.lines;
   lane->is_broken = !is_sound;
+  if (!is_sound && lane->file &&
+      lane->file->is_interrupted) { // the record that was on its way is left unread
+    beam_index_reset(&local->chunk.index, 0);
+    is_sound = true;
+  }
   LaneState state = state_after_cut(lane);
   worker->place.ends_lane = state == LANE_TAKEN;
   if (state == LANE_TAKEN) close_lane(lane);
@@ -320,6 +325,9 @@ static void add_lanes(BeamReader *reader, char **paths) {
         .input = {.reader = reader, .path = paths[i]}, .name = name, .line = 1, .overlap = LEAST_OVERLAP};
   }
   struct stat status;
+  for (size_t i = 0; beam_is_streaming && i < reader->lane_count; i++)
+    reader->source.may_block |=
+        strcmp(paths[i], "-") == 0 || stat(paths[i], &status) != 0 || !S_ISREG(status.st_mode);
   bool is_small = reader->lane_count == 1 && beam_codec_of(paths[0]) == BEAM_PLAIN &&
                   stat(paths[0], &status) == 0 && S_ISREG(status.st_mode) &&
                   (size_t)status.st_size < beam_limits.bundle_size;

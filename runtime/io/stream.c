@@ -1,12 +1,15 @@
 // Reading a file or a pipe, and transcoding it.
 #include "io/stream.h"
 
+#include "exec/streaming.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,15 +23,23 @@ BeamCodec beam_codec_of(const char *path) {
                                               : BEAM_PLAIN;
 }
 
-bool beam_stream_is_ready(const BeamFileStream *file, int milliseconds) {
+bool beam_stream_is_ready(BeamFileStream *file, int milliseconds) {
+  if (beam_is_interrupted && !file->is_interrupted) {
+    file->is_interrupted = true;
+    if (file->size < 0) ioctl(file->fd, FIONREAD, &file->last_bytes);
+  }
+  if (file->is_interrupted) return file->last_bytes > 0;
   return file->size >= 0 || poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
 static ptrdiff_t read_file(BeamStream *stream, BeamContext *cx, char *out, size_t room) {
-  const BeamFileStream *file = (const BeamFileStream *)stream;
+  BeamFileStream *file = (BeamFileStream *)stream;
   while (!*file->is_stopped) {
-    if (!beam_stream_is_ready(file, STOP_CHECK_MILLISECONDS)) continue;
+    bool is_ready = beam_stream_is_ready(file, STOP_CHECK_MILLISECONDS);
+    if (!is_ready && file->is_interrupted) return -1;
+    if (!is_ready) continue;
     ssize_t count = read(file->fd, out, room);
+    if (count > 0 && file->is_interrupted) file->last_bytes -= (int)count;
     if (count >= 0) return count;
     if (errno == EINTR || errno == EAGAIN) continue;
     beam_set_cause(cx, "cannot read %s: %s", stream->path, strerror(errno));
@@ -42,13 +53,14 @@ static void close_file(BeamStream *stream) {
 }
 
 BeamFileStream *beam_stream_open(BeamContext *cx, const char *path, const _Atomic bool *is_stopped) {
-  int fd = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+  int fd = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status;
   if (fd < 0 || fstat(fd, &status) != 0) {
     beam_set_cause(cx, "cannot read %s: %s", path, strerror(errno));
     return NULL;
   }
-  if (S_ISFIFO(status.st_mode)) fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
+  if (S_ISFIFO(status.st_mode) && !beam_is_streaming)
+    fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE); // a backlog is latency
   BeamFileStream *file = beam_malloc(sizeof *file);
   *file = (BeamFileStream){{.read = read_file, .free = close_file, .path = path},
                            fd,

@@ -26,12 +26,14 @@ typedef struct {
   int fd;
   int64_t size; // of a regular file, and otherwise -1
   const _Atomic bool *is_stopped;
+  bool is_interrupted; // by a signal, in a stream, which leaves
+  int last_bytes;      // this many that had already arrived to be read
 } BeamFileStream;
 
 // NULL on failure. `-` is standard input. A wait for a pipe ends when `is_stopped` is set.
 BeamFileStream *beam_stream_open(BeamContext *cx, const char *path, const _Atomic bool *is_stopped);
 // Whether a read would return at once, waiting up to `milliseconds` for that.
-bool beam_stream_is_ready(const BeamFileStream *file, int milliseconds);
+bool beam_stream_is_ready(BeamFileStream *file, int milliseconds);
 // Closes every layer.
 void beam_stream_close(BeamStream *stream);
 

@@ -79,16 +79,23 @@ static void open_keyed(BeamWriter *writer, BeamTarget *target) {
 static void start_target(BeamWriter *writer, BeamWorker *worker, BeamTarget *target, BeamString header) {
   if (!target->output) open_keyed(writer, target);
   target->is_started = true;
-  if (writer->preamble.size)
-    beam_output_append(target->output, worker, writer->preamble.data, writer->preamble.size);
-  if (header.size && writer->settings.has_header)
-    beam_output_append(target->output, worker, header.data, header.size);
+  BeamString start = writer->settings.has_header && header.size
+                         ? beam_arena_concat(&worker->cx.arena, writer->preamble, header)
+                         : writer->preamble;
+  if (!beam_output_is_continued(target->output, worker, start) && start.size)
+    beam_output_append(target->output, worker, start.data, start.size);
+}
+
+static void flush_files(BeamSink *sink, BeamWorker *worker) {
+  (void)sink;
+  beam_outputs_flush(worker);
 }
 
 static void start_now(BeamWriter *writer, BeamString header) {
   BeamWorker worker = {0};
   start_target(writer, &worker, writer->target, header);
   beam_run_jobs(&worker);
+  beam_outputs_flush(&worker);
   beam_worker_free(&worker);
 }
 
@@ -214,13 +221,18 @@ static void share_standard_slot(BeamWriter *writer) {
 }
 
 void beam_writer_init(BeamWriter *writer, const BeamStep *step, BeamWriteSettings settings) {
-  static const BeamSinkOps plain = {.begin = begin_plain, .seal = seal_plain, .commit = commit_plain};
-  static const BeamSinkOps segmented = {
-      .enter = new_local, .seal = seal_segments, .commit = commit_segments, .leave = free_local};
+  static const BeamSinkOps plain = {
+      .begin = begin_plain, .seal = seal_plain, .commit = commit_plain, .pause = flush_files};
+  static const BeamSinkOps segmented = {.enter = new_local,
+                                        .seal = seal_segments,
+                                        .commit = commit_segments,
+                                        .leave = free_local,
+                                        .pause = flush_files};
   const char *problem = beam_output_path_problem(settings.path.data, settings.path.size, settings.is_keyed);
   if (problem)
     beam_step_die(step, "cannot write \"%.*s\": %s", (int)settings.path.size, settings.path.data, problem);
   writer->settings = settings;
+  writer->preamble = BEAM_STRING("");
   writer->is_segmented |= settings.is_keyed;
   if (settings.header.data)
     writer->preamble = beam_arena_concat(&writer->memory.arena, settings.header, BEAM_STRING("\n"));
@@ -257,10 +269,11 @@ static void warn_of_stale_files(const BeamWriter *writer) {
 }
 
 void beam_finish_writers(void) {
+  beam_await(NULL);
   for (BeamWriter *writer = writers; writer; writer = writer->next) {
     if (writer->target && !writer->target->is_started)
       start_now(writer, writer->empty_header ? writer->empty_header(writer) : BEAM_STRING(""));
-    if (writer->settings.is_keyed) warn_of_stale_files(writer);
+    if (writer->settings.is_keyed && !beam_is_streaming) warn_of_stale_files(writer);
   }
   beam_outputs_publish();
 }

@@ -1,7 +1,6 @@
 // Top, Min and Max by a rank, CountDistinct and Quantile.
 #include "keyed/combiners.h"
 
-#include "exec/worker.h"
 #include "value/number.h"
 
 #include <math.h>
@@ -116,8 +115,4 @@ double beam_quantile(BeamList list, double q) {
     if (beam_float_precedes(values[i], high)) high = values[i];
   if (low == high) return low;
   return isfinite(high - low) ? low + (high - low) * fraction : low * (1 - fraction) + high * fraction;
-}
-
-void beam_check_range(const BeamStep *step, const char *what, double value, double least, double greatest) {
-  if (!(value >= least && value <= greatest)) beam_step_die(step, "%s is out of range: %g", what, value);
 }

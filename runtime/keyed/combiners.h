@@ -26,6 +26,3 @@ void beam_set_add(BeamArena *arena, const BeamType *type, BeamDict *set, const v
 
 // Reorders `values`, a list of floats that is not empty.
 double beam_quantile(BeamList values, double q);
-
-// Ends the run if a combiner's argument, computed at start-up, is out of its range.
-void beam_check_range(const BeamStep *step, const char *what, double value, double least, double greatest);

@@ -51,8 +51,9 @@ typedef struct {
 void beam_pile_split(BeamPile *pile, bool keeps_groups, BeamBuffer *slices);
 void beam_slice_read(const BeamSlice *slice, char *out);
 
-// A stable sort by key. `scratch` is reused from call to call.
-void beam_sort_records(const BeamRecord **records, size_t count, BeamBuffer *scratch);
+// A stable sort by key from word `depth` on, which may be the word just after the key. `scratch` is reused
+// from call to call.
+void beam_sort_records(const BeamRecord **records, size_t count, size_t depth, BeamBuffer *scratch);
 
 // Word `depth` of a key, as a number that sorts as its bytes do.
 static inline uint64_t beam_key_word(const BeamRecord *record, size_t depth) {

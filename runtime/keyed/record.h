@@ -160,3 +160,12 @@ const char *beam_decode(BeamContext *cx, const char *at, BeamEncoding encoding, 
 enum { BEAM_ORIGIN_ROOM = 24 };
 char *beam_put_origin(BeamContext *cx, char *at);
 const char *beam_take_origin(BeamContext *cx, const char *at);
+
+BEAM_INLINE char *beam_put_stamp(BeamContext *cx, char *at) {
+  return (char *)memcpy(at, &cx->stamp, sizeof cx->stamp) + sizeof cx->stamp;
+}
+
+BEAM_INLINE const char *beam_take_stamp(BeamContext *cx, const char *at) {
+  memcpy(&cx->stamp, at, sizeof cx->stamp);
+  return at + sizeof cx->stamp;
+}

@@ -7,12 +7,13 @@
 
 typedef struct {
   BeamSource source;
-  BeamPile *pile;
+  BeamShuffle *shuffle;
   BeamBuffer slices;
   _Atomic size_t next;
 } ShuffleSource;
 
 typedef struct {
+  BeamRecords bundle;
   BeamBuffer data, records, scratch;
 } Local;
 
@@ -24,6 +25,7 @@ void beam_shuffle_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangeme
   static const BeamSinkOps ops = {.commit = commit_records};
   beam_sink_init(&shuffle->sink, &ops, step);
   shuffle->arrangement = arrangement;
+  shuffle->watermark = INT64_MIN;
   shuffle->pile = beam_pile_new(step, arrangement == BEAM_SORTED || arrangement == BEAM_GROUPED);
 }
 
@@ -38,7 +40,7 @@ static void commit_wanted(BeamSink *sink, BeamWorker *worker, BeamBuffer *record
 
 void beam_limit_init(BeamShuffle *shuffle, const BeamStep *step, int64_t count) {
   static const BeamSinkOps ops = {.commit = commit_wanted};
-  if (count < 0) beam_step_die(step, "Limit cannot be negative, but it is %lld", (long long)count);
+
   beam_shuffle_init(shuffle, step, BEAM_IN_ORDER);
   shuffle->sink.ops = &ops;
   shuffle->sink.is_full = count == 0;
@@ -49,7 +51,7 @@ static void list_records(Local *local, size_t size) {
   const BeamRecord **out = (const BeamRecord **)beam_buffer_reserve(&local->records, size);
   const BeamRecord *record = (const BeamRecord *)local->data.data;
   for (; (const char *)record < local->data.data + size; record = beam_record_after(record)) *out++ = record;
-  beam_buffer_advance(&local->records, (const char *)out);
+  local->bundle = (BeamRecords){(const BeamRecord **)local->records.data, out};
 }
 
 static BeamNext next_slice(BeamSource *source, BeamWorker *worker) {
@@ -59,20 +61,16 @@ static BeamNext next_slice(BeamSource *source, BeamWorker *worker) {
   const BeamSlice *slice = (const BeamSlice *)shuffle->slices.data + index;
   Local *local = worker->input ? worker->input : (worker->input = beam_calloc(1, sizeof(Local)));
   worker->place.index = (int64_t)index;
-  local->records.size = 0;
+
   beam_slice_read(slice, beam_buffer_reserve(&local->data, slice->size));
   list_records(local, slice->size);
   if (!slice->is_sorted)
-    beam_sort_records((const BeamRecord **)local->records.data, local->records.size / sizeof(BeamRecord *),
-                      &local->scratch);
+    beam_sort_records((const BeamRecord **)local->records.data,
+                      (size_t)(local->bundle.end - local->bundle.next), 0, &local->scratch);
   return BEAM_BUNDLE;
 }
 
-BeamRecords beam_records(BeamContext *cx) {
-  const BeamBuffer *records = &((Local *)beam_worker(cx)->input)->records;
-  return (BeamRecords){(const BeamRecord **)records->data,
-                       (const BeamRecord **)(records->data + records->size)};
-}
+BeamRecords beam_records(BeamContext *cx) { return *(const BeamRecords *)beam_worker(cx)->input; }
 
 static void free_local(BeamSource *source, BeamWorker *worker) {
   (void)source;
@@ -85,24 +83,26 @@ static void free_local(BeamSource *source, BeamWorker *worker) {
 }
 
 static void close_shuffle(BeamSource *source) {
-  ShuffleSource *shuffle = (ShuffleSource *)source;
-  beam_pile_free(shuffle->pile);
-  beam_buffer_free(&shuffle->slices);
-  free(shuffle);
+  ShuffleSource *s = (ShuffleSource *)source;
+  beam_pile_free(s->shuffle->pile);
+  s->shuffle->pile = NULL;
+  s->shuffle->watermark = INT64_MAX;
+  beam_buffer_free(&s->slices);
+  free(s);
+}
+
+static void split_pile(BeamSource *source) {
+  ShuffleSource *s = (ShuffleSource *)source;
+  beam_pile_split(s->shuffle->pile, s->shuffle->arrangement >= BEAM_GROUPED, &s->slices);
+  if (s->shuffle->arrangement == BEAM_GLOBAL && s->slices.size == 0)
+    beam_append_bytes(&s->slices, &(BeamSlice){.pile = s->shuffle->pile}, sizeof(BeamSlice));
+  source->most_bundles = (int64_t)(s->slices.size / sizeof(BeamSlice));
 }
 
 BeamSource *beam_shuffle_source(BeamShuffle *shuffle) {
-  ShuffleSource *source = beam_calloc(1, sizeof *source);
-  source->pile = shuffle->pile;
-  shuffle->pile = NULL;
-  beam_pile_split(source->pile, shuffle->arrangement >= BEAM_GROUPED, &source->slices);
-  if (shuffle->arrangement == BEAM_GLOBAL && source->slices.size == 0)
-    beam_append_bytes(&source->slices, &(BeamSlice){.pile = source->pile}, sizeof(BeamSlice));
-  source->source = (BeamSource){next_slice,
-                                free_local,
-                                close_shuffle,
-                                shuffle->sink.step,
-                                (int64_t)(source->slices.size / sizeof(BeamSlice)),
-                                false};
-  return &source->source;
+  ShuffleSource *s = beam_calloc(1, sizeof *s);
+  s->shuffle = shuffle;
+  s->source = (BeamSource){next_slice,         free_local,         close_shuffle,
+                           shuffle->sink.step, .open = split_pile, .fed_by = &shuffle->sink};
+  return &s->source;
 }

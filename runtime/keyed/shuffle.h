@@ -10,11 +10,15 @@ typedef enum {
   BEAM_GLOBAL,   // all in one group, even if there are none
 } BeamArrangement;
 
-typedef struct {
+typedef struct BeamShuffle {
   BeamSink sink;
   BeamArrangement arrangement;
   struct BeamPile *pile;
   int64_t wanted; // how many more records a Limit takes
+  // For event time.
+  int64_t watermark;            // of what comes out of it
+  struct BeamWaiter *waiter;    // which takes its records, in a stream
+  struct BeamShuffle *sessions; // where they go once merged, in a batch
 } BeamShuffle;
 
 void beam_shuffle_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement);
@@ -27,7 +31,7 @@ typedef struct {
   const BeamRecord *const *next, *const *end;
 } BeamRecords;
 
-// The records of this thread's bundle.
+// The records of this thread's bundle. A source's input starts with them.
 BeamRecords beam_records(BeamContext *cx);
 
 // Takes the records that have the next key.
@@ -39,17 +43,17 @@ BEAM_INLINE bool beam_next_group(BeamRecords *records, BeamRecords *group) {
   return true;
 }
 
-// With several inputs, a value starts with the number of the one that it came from.
+// With several inputs, a value has the number of the one that it came from, `offset` bytes in.
 BEAM_INLINE char *beam_put_side(char *at, int side) {
   return (char *)memcpy(at, &side, sizeof side) + sizeof side;
 }
 
-BEAM_INLINE int beam_record_side(const BeamRecord *record) {
-  return (int)beam_load64(beam_record_value(record));
+BEAM_INLINE int beam_record_side(const BeamRecord *record, int offset) {
+  return (int)beam_load64(beam_record_value(record) + offset);
 }
 
-BEAM_INLINE int64_t beam_count_side(BeamRecords group, int side) {
+BEAM_INLINE int64_t beam_count_side(BeamRecords group, int offset, int side) {
   int64_t count = 0;
-  for (; group.next < group.end; group.next++) count += beam_record_side(*group.next) == side;
+  for (; group.next < group.end; group.next++) count += beam_record_side(*group.next, offset) == side;
   return count;
 }

@@ -75,10 +75,10 @@ static void sort(Entry *entries, Entry *spare, size_t count, size_t depth) {
   insertion_sort(entries, count, depth);
 }
 
-void beam_sort_records(const BeamRecord **records, size_t count, BeamBuffer *scratch) {
-  if (count < 2 || records[0]->key_size == 0) return;
+void beam_sort_records(const BeamRecord **records, size_t count, size_t depth, BeamBuffer *scratch) {
+  if (count < 2) return;
   Entry *entries = (Entry *)beam_buffer_reserve(scratch, 2 * count * sizeof(Entry));
-  for (size_t i = 0; i < count; i++) entries[i] = (Entry){beam_key_word(records[i], 0), records[i]};
-  sort(entries, entries + count, count, 0);
+  for (size_t i = 0; i < count; i++) entries[i] = (Entry){beam_key_word(records[i], depth), records[i]};
+  sort(entries, entries + count, count, depth);
   for (size_t i = 0; i < count; i++) records[i] = entries[i].record;
 }

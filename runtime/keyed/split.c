@@ -39,7 +39,7 @@ static void choose_splitters(Split *split) {
   for (size_t i = 0; i < pile->sample_count; i++)
     samples[i] = i ? beam_record_after(samples[i - 1]) : (const BeamRecord *)pile->samples.data;
   BeamBuffer scratch = {0};
-  beam_sort_records(samples, pile->sample_count, &scratch);
+  beam_sort_records(samples, pile->sample_count, 0, &scratch);
   beam_buffer_free(&scratch);
   size_t affordable =
       BEAM_MAX(beam_limits.memory / 64 / pile->block_count, 15); // each block keeps every bucket's start

@@ -101,40 +101,16 @@ static void each_accumulator(Table *t, void (*visit)(Table *, BeamRecord *, void
   }
 }
 
-static BeamSum *sum_in(const BeamAccumulator *accumulator, const void *value, int index) {
-  return (BeamSum *)((char *)value + accumulator->sums[index]);
-}
-
-// What an accumulator points to follows it in the record.
 static void drain_entry(Table *t, BeamRecord *entry, void *drainer) {
-  const BeamAccumulator *accumulator = t->combine->accumulator;
   BeamWorker *worker = drainer;
   BeamBuffer *out = &worker->cx.scratch;
-  const char *value = beam_record_value(entry);
-  size_t room = entry->size + sizeof(BeamWideSum) * (size_t)accumulator->sum_count +
-                (accumulator->pointers ? beam_encoded_room(accumulator->pointers, value) : 0);
-  char *at = mempcpy(beam_record_begin(out, room) - sizeof *entry, entry, entry->size);
-  for (int i = 0; i < accumulator->sum_count; i++)
-    if (sum_in(accumulator, value, i)->wide)
-      at = mempcpy(at, sum_in(accumulator, value, i)->wide, sizeof(BeamWideSum));
-  beam_record_end(out,
-                  accumulator->pointers ? beam_encode(at, BEAM_AS_VALUE, accumulator->pointers, value) : at);
+  beam_put_accumulator(out, t->combine->accumulator, entry);
   if (out->size < DRAIN_BUFFER &&
       beam_record_after(entry) != (const BeamRecord *)(t->newest.data + t->newest.size))
     return;
   beam_pile_append(t->combine->shuffle.pile, worker, out->data, out->size);
   beam_run_jobs(worker);
   out->size = 0;
-}
-
-void beam_accumulator_fix(BeamContext *cx, const BeamAccumulator *accumulator, const BeamRecord *record,
-                          void *value) {
-  const char *at = beam_record_value(record) + ((accumulator->size + 7) & ~(size_t)7);
-  for (int i = 0; i < accumulator->sum_count; i++) {
-    BeamSum *sum = sum_in(accumulator, value, i);
-    if (sum->wide) sum->wide = (BeamWideSum *)at, at += sizeof(BeamWideSum);
-  }
-  if (accumulator->pointers) beam_decode(cx, at, BEAM_AS_VALUE, accumulator->pointers, value);
 }
 
 static void drain(Table *t) {
@@ -195,7 +171,7 @@ static inline void prefetch_entry(uint64_t slot, size_t size) {
   __builtin_prefetch(entry_in(slot + size - 1));
 }
 
-int beam_table_find(BeamTable *table) {
+static int find_accumulators(BeamTable *table) {
   Table *t = (Table *)table;
   make_room(t);
   const BeamRecord *keys[BEAM_BATCH], *key = (const BeamRecord *)table->keys.data;
@@ -216,19 +192,17 @@ int beam_table_find(BeamTable *table) {
   return count;
 }
 
-static void move_accumulator(Table *t, BeamRecord *entry, void *arena) {
-  beam_own(arena, t->combine->accumulator->pointers, (void *)beam_record_value(entry));
+static void move_accumulator(Table *t, BeamRecord *entry, void *arenas) {
+  beam_move_accumulator(t->combine->accumulator, (void *)beam_record_value(entry), arenas,
+                        (BeamArena *)arenas + 1);
 }
 
-void beam_table_compact(BeamTable *table) {
+static void compact(BeamTable *table) {
   Table *t = (Table *)table;
-  BeamArena fresh = {0};
-  each_accumulator(t, move_accumulator, &fresh);
-  beam_arena_free(&table->heap);
-  table->heap = fresh;
-  beam_heap_settle(&table->heap, &table->live);
-  table->live.limit += t->block_memory; // each compaction visits every entry
-  if (t->entry_count == 1 && beam_arena_size(&fresh) > beam_limits.memory)
+  BeamArena fresh[2] = {0};
+  each_accumulator(t, move_accumulator, fresh);
+  beam_table_adopt(table, fresh[0], fresh[1], t->block_memory);
+  if (t->entry_count == 1 && beam_arena_size(&table->heap) > beam_limits.memory)
     beam_step_die(t->combine->shuffle.sink.step,
                   "one key's accumulator does not fit in memory: raise --memory");
 }
@@ -237,8 +211,11 @@ static void new_table(BeamSink *sink, BeamWorker *worker) {
   Table *t = worker->cx.locals[sink->slot] = beam_calloc(1, sizeof(Table));
   t->combine = (BeamCombine *)sink;
   t->value_size = (t->combine->accumulator->size + 7) & ~(size_t)7;
-  t->table.inputs = beam_calloc(BEAM_BATCH, t->combine->accumulator->input_size);
-  t->table.live = beam_heap_begin(&t->table.heap);
+  t->table = (BeamTable){.batch_size = BEAM_BATCH,
+                         .inputs = beam_calloc(BEAM_BATCH, t->combine->accumulator->input_size),
+                         .live = beam_heap_begin(&t->table.heap),
+                         .find = find_accumulators,
+                         .compact = compact};
   table_count++;
   if (t->combine->shuffle.arrangement != BEAM_GLOBAL)
     clear_slots(t, FIRST_SLOT_BITS);

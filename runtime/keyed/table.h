@@ -29,13 +29,17 @@ typedef struct {
 
 struct BeamTable {
   BeamBuffer keys; // of the batch, as records
-  int count;
+  int count, batch_size;
   void *inputs;
   void *accumulators[BEAM_BATCH];
   void *only;     // the accumulator of a global combine
   BeamArena home; // for wide sums
   BeamArena heap; // for what the accumulators point to
   BeamHeap live;
+  // Finds or makes the accumulator of each key in the batch, and empties the batch. Returns how many there
+  // were.
+  int (*find)(BeamTable *);
+  void (*compact)(BeamTable *);
 };
 
 void beam_combine_init(BeamCombine *combine, const BeamStep *step, BeamArrangement arrangement,
@@ -54,17 +58,18 @@ BEAM_INLINE int beam_table_stage(BeamTable *table, char *at) {
   return table->count++;
 }
 
-// Finds or makes the accumulator of each key in the batch, and empties the batch. Returns how many there
-// were.
-int beam_table_find(BeamTable *table);
-
-void beam_table_compact(BeamTable *table) BEAM_COLD;
-
 // Follows each change to an accumulator that points to something.
 BEAM_INLINE void beam_table_tidy(BeamTable *table) {
-  if (beam_heap_is_due(&table->heap, &table->live)) beam_table_compact(table);
+  if (beam_heap_is_due(&table->heap, &table->live)) table->compact(table);
 }
 
+// For compacting: copies what an accumulator points to, and then makes the copies' arenas the table's own.
+// Compacting takes `cost` more bytes of work than there are in the arenas.
+void beam_move_accumulator(const BeamAccumulator *accumulator, void *value, BeamArena *heap, BeamArena *home);
+void beam_table_adopt(BeamTable *table, BeamArena heap, BeamArena home, size_t cost);
+
+// Appends an entry of a table as a record that points to nothing outside itself.
+void beam_put_accumulator(BeamBuffer *out, const BeamAccumulator *accumulator, const BeamRecord *entry);
 void beam_accumulator_fix(BeamContext *cx, const BeamAccumulator *accumulator, const BeamRecord *record,
                           void *value);
 

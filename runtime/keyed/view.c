@@ -22,7 +22,9 @@ typedef struct Builder {
 
 static void build(BeamShuffle *shuffle, Builder *builder) {
   builder->step = shuffle->sink.step;
+  beam_await(&shuffle->sink);
   BeamSource *source = beam_shuffle_source(shuffle);
+  source->open(source);
   BeamWorker worker = {0};
   while (source->next(source, &worker)) {
     builder->add(builder, &worker.cx, beam_records(&worker.cx));

@@ -1,0 +1,34 @@
+// In a stream, a hash table of what is kept for each key and window. Entries come and go, unlike a combine's.
+#pragma once
+
+#include "keyed/record.h"
+
+// The start of an entry. Its key follows the rest of it, as a record with room for a value.
+typedef struct BeamEntry {
+  struct BeamEntry *next;
+  uint64_t hash;
+  BeamRecord *record;
+  int references; // from queues, which may outlast its place in the table
+  bool is_removed;
+} BeamEntry;
+
+typedef struct {
+  size_t entry_size;
+  BeamEntry **buckets;
+  size_t mask, count;
+} BeamEntries;
+
+// The first entry with `key`, or the next after `previous`; NULL if there is none.
+BeamEntry *beam_entries_find(const BeamEntries *entries, BeamString key, const BeamEntry *previous);
+// A zeroed entry, whose record has `value_size` bytes after its key.
+BeamEntry *beam_entries_add(BeamEntries *entries, BeamString key, size_t value_size);
+// Frees it too, unless something refers to it.
+void beam_entries_remove(BeamEntries *entries, BeamEntry *entry);
+// Drops a reference. False if the entry has been removed, and so must not be used.
+bool beam_entry_release(BeamEntry *entry);
+// The entry after `previous`, which is NULL for the first, in no particular order.
+BeamEntry *beam_entries_next(const BeamEntries *entries, const BeamEntry *previous);
+
+static inline BeamString beam_key_of(const BeamRecord *record) {
+  return (BeamString){beam_record_key(record), record->key_size};
+}
