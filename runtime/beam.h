@@ -3,6 +3,7 @@
 
 #include "exec/program.h"
 #include "io/write.h"
+#include "value/cursor.h"
 #include "value/dict.h"
 #include "value/format.h"
 #include "value/print.h"

@@ -89,12 +89,14 @@ static Strings gen_arguments(Gen *g, const Expr *call) {
 
 static const char *fill_template(Gen *g, const Expr *call, Strings arguments, const char *result) {
   Builder text = {0};
-  const char *template = call->builtin->c;
+  const char *cursor = cursor_of(g, call), *template = cursor ? call->builtin->with_cursor : call->builtin->c;
   for (const char *at = template; *at; at++) {
     if (*at != '$')
       builder_add(&text, at, 1);
     else if (*++at == 'R')
       builder_format(&text, "&%s", result);
+    else if (*at == 'C')
+      builder_format(&text, "&%s", cursor);
     else if (*at == '&')
       builder_format(&text, "&%s", arguments.items[*++at - '0']);
     else if (*at == 'T')
@@ -138,9 +140,10 @@ const char *gen_builtin(Gen *g, Expr *call, const char *hint) {
     const char *value = fill_template(g, call, arguments, NULL);
     if (call->type->kind == TYPE_VOID) LINE("%s;", value);
     // A container may change in place before a later use of the result, so it is read now.
-    return call->type->kind == TYPE_VOID      ? ""
-           : uses_context || reads_containers ? out_declare(g->frame.out, c_type(g, call->type), hint, value)
-                                              : value;
+    bool is_needed_now = uses_context || reads_containers || cursor_of(g, call);
+    return call->type->kind == TYPE_VOID ? ""
+           : is_needed_now               ? out_declare(g->frame.out, c_type(g, call->type), hint, value)
+                                         : value;
   }
   const char *result = strstr(row->c, "$R")            ? declare_zero(g, call->type, hint)
                        : call->type->kind == TYPE_VOID ? ""

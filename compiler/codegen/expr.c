@@ -108,8 +108,20 @@ static Operator mirrored(Operator op) {
                                   : op;
 }
 
+static bool is_uncounted_length(Gen *g, const Expr *expr) {
+  return expr->kind == EXPR_BUILTIN && same(expr->builtin->name, "len") &&
+         operand(expr, 0)->type->kind == TYPE_STRING && !cursor_of(g, expr);
+}
+
+static const char *gen_compare_length(Gen *g, const Expr *expr) {
+  const char *text = gen_expr(g, operand(operand(expr, 0), 0)), *other = gen_expr(g, operand(expr, 1));
+  return format("(beam_string_length_against(%s, %s) %s %s)", text, bare(other), operator_text(expr->op),
+                other);
+}
+
 static const char *gen_compare(Gen *g, const Expr *expr) {
   Type *type = operand(expr, 0)->type, *other = operand(expr, 1)->type;
+  if (other->kind == TYPE_INT && is_uncounted_length(g, operand(expr, 0))) return gen_compare_length(g, expr);
   const char *a = gen_expr(g, operand(expr, 0)), *b = gen_expr(g, operand(expr, 1));
   bool is_equality = expr->op == OP_EQUAL || expr->op == OP_NOT_EQUAL;
   if (same(a, b)) b = out_declare(g->frame.out, c_type(g, other), "same", b); // C compilers warn of `x == x`
@@ -121,7 +133,9 @@ static const char *gen_compare(Gen *g, const Expr *expr) {
     return format("%sbeam_string_equal(%s, %s)", expr->op == OP_EQUAL ? "" : "!", a, b);
   if (type->kind == TYPE_STRING)
     return format("(beam_string_compare(%s, %s) %s 0)", a, b, operator_text(expr->op));
-  if (type->kind == TYPE_BOOL) return format("((int)%s %s (int)%s)", a, operator_text(expr->op), b);
+  if (type->kind == TYPE_BOOL)
+    return format("(beam_bool_to_int(%s) %s beam_bool_to_int(%s))", bare(a), operator_text(expr->op),
+                  bare(b));
   if (type->kind < TYPE_TUPLE) return format("(%s %s %s)", a, operator_text(expr->op), b);
   a = store(g, type, "left", a);
   b = store(g, type, "right", b);
@@ -129,12 +143,27 @@ static const char *gen_compare(Gen *g, const Expr *expr) {
   return test_sign(g, expr->op, format("beam_compare(%s, &%s, &%s)", describe(g, type), a, b));
 }
 
-static const char *c_choice(Gen *g, Type *type, const char *condition, const char *then,
+// The variable that a condition tests, if it is as simple as `x`, `not x` or `x < 5`.
+static const Variable *tested_variable(const Expr *test) {
+  if (test->kind == EXPR_NOT) return tested_variable(operand(test, 0));
+  return expr_root(test->kind == EXPR_COMPARE ? operand(test, expr_is_literal(operand(test, 0))) : test);
+}
+
+// clang warns of `x > 1 && x < 0`, but not of the same with `?:`.
+static bool tests_twice(const Expr *choice) {
+  const Variable *first = tested_variable(operand(choice, 0));
+  return first &&
+         (first == tested_variable(operand(choice, 1)) || first == tested_variable(operand(choice, 2)));
+}
+
+static const char *c_choice(Gen *g, const Expr *choice, const char *condition, const char *then,
                             const char *otherwise) {
+  Type *type = choice->type;
+  bool is_logical = type->kind == TYPE_BOOL && !tests_twice(choice);
   if (type->kind == TYPE_INT && g->frame.avoids_branches)
     return format("beam_choose(%s, %s, %s)", bare(condition), then, otherwise);
-  if (type->kind == TYPE_BOOL && same(otherwise, "false")) return format("(%s && %s)", condition, then);
-  if (type->kind == TYPE_BOOL && same(then, "true")) return format("(%s || %s)", condition, otherwise);
+  if (is_logical && same(otherwise, "false")) return format("(%s && %s)", condition, then);
+  if (is_logical && same(then, "true")) return format("(%s || %s)", condition, otherwise);
   return format("(%s ? %s : %s)", condition, then, otherwise);
 }
 
@@ -155,8 +184,7 @@ static const char *gen_conditional(Gen *g, const Expr *expr, const char *hint) {
   }
   CLOSE();
   if (is_simple) out->lines.count = start;
-  if (is_simple || !has_value)
-    return has_value ? c_choice(g, expr->type, condition, values[0], values[1]) : "";
+  if (is_simple || !has_value) return has_value ? c_choice(g, expr, condition, values[0], values[1]) : "";
   const char *result = mention->declares = out_name(out, hint);
   declaration->text = format("%s %s;", c_type(g, expr->type), result);
   for (int i = 0; i < 2; i++) assignments[i]->text = format("%s = %s;", result, bare(values[i]));

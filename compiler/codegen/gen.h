@@ -60,6 +60,7 @@ typedef struct {
   StepCode *steps;
   Map types, descriptions, constants;
   Map regex_slots;
+  Map cursors;              // of the calls in the loops being written
   Variables late_constants; // dict literals, made once at start-up
   Map state_names;
 } Gen;
@@ -128,6 +129,13 @@ LoopMemory begin_loop_memory(Gen *g, Line *before);
 // `roots` are the variables from outside the loop that it changes.
 void end_loop_memory(Gen *g, LoopMemory loop, Variables roots);
 const char *c_roots(Gen *g, Variables roots);
+
+// cursor.c
+// Declares the cursors that a loop needs, and returns the calls that have them.
+Exprs begin_cursors(Gen *g, Stmt *loop);
+void end_cursors(Gen *g, Exprs calls);
+// NULL if the call has none.
+const char *cursor_of(Gen *g, const Expr *call);
 
 // text.c
 void gen_append_text(Gen *g, const char *buffer, Type *type, const char *value);

@@ -171,6 +171,12 @@ static void gen_for(Gen *g, Stmt *loop) {
   end_loop(g, loop, memory);
 }
 
+static void gen_loop(Gen *g, Stmt *loop) {
+  Exprs calls = begin_cursors(g, loop);
+  (loop->kind == STMT_FOR ? gen_for : gen_while)(g, loop);
+  end_cursors(g, calls);
+}
+
 static void gen_function_return(Gen *g, const char *value) {
   if (value && g->frame.result) LINE("*%s = %s;", g->frame.result, value);
   if (g->frame.function->can_fail) value = "true";
@@ -197,8 +203,8 @@ static void gen_statement(Gen *g, Stmt *stmt) {
   case STMT_ASSIGN:
   case STMT_PUSH: gen_change(g, stmt); break;
   case STMT_IF: gen_if(g, stmt); break;
-  case STMT_FOR: gen_for(g, stmt); break;
-  case STMT_WHILE: gen_while(g, stmt); break;
+  case STMT_FOR:
+  case STMT_WHILE: gen_loop(g, stmt); break;
   case STMT_BREAK: LINE("break;"); break;
   case STMT_CONTINUE: LINE("continue;"); break;
   case STMT_RETURN: gen_return(g, stmt); break;

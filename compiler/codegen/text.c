@@ -129,12 +129,20 @@ static const char *c_format(const BeamFormat *spec) {
                 spec->type);
 }
 
+// `s = f"{s}..."` is written as `s + ...`, which can grow in place.
+static bool extends_variable(const Expr *text) {
+  const Expr *first = operand(text, 0);
+  return first->kind == EXPR_VARIABLE && first->variable->is_mutable && first->type->kind == TYPE_STRING &&
+         !text->formats[0];
+}
+
 // Every piece is evaluated before any is appended, since evaluating one may build a string of its own.
 const char *gen_format(Gen *g, Expr *text, const char *hint) {
   Strings values = {0};
   vec_each (piece, text->operands) vec_push(&values, gen_expr(g, piece));
   const char *buffer = begin_text(g);
-  for (int i = 0; i < values.count; i++) {
+  bool extends = values.count > 1 && extends_variable(text);
+  for (int i = extends; i < values.count; i++) {
     Type *type = operand(text, i)->type;
     if (text->formats[i])
       LINE("beam_format_%s(%s, %s, %s);", scalar_word(type), buffer, bare(values.items[i]),
@@ -142,5 +150,7 @@ const char *gen_format(Gen *g, Expr *text, const char *hint) {
     else
       gen_append_text(g, buffer, type, values.items[i]);
   }
-  return end_text(g, hint);
+  if (!extends) return end_text(g, hint);
+  return out_declare(g->frame.out, "BeamString", hint,
+                     format("beam_arena_concat(&cx->arena, %s, %s)", values.items[0], end_text(g, "suffix")));
 }

@@ -28,6 +28,7 @@ typedef struct {
   const char *signature; // a single capital letter stands for any type
   // In `c`, $0 is the first argument, $&0 its address, $T0 its type's description and $TR the result's.
   const char *c;
+  const char *with_cursor; // replaces `c` in a loop that leaves $0 as it is; $C is the cursor's address
   BuiltinShape shape;
   const char *iterator, *next; // the C type and step function of BUILTIN_ITERATES
   PatternKind pattern;

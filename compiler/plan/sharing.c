@@ -103,6 +103,11 @@ static void visit_conditional(Sharing *s, Expr *expr) {
   visit(s, operand(expr, 0), false);
 }
 
+// What a built-in gives may be an item of something else. `a + b` is only `a` grown.
+static bool may_be_item(const Expr *expr) {
+  return expr->kind == EXPR_GET || (expr->kind == EXPR_BUILTIN && !same(expr->builtin->name, "+"));
+}
+
 static void visit(Sharing *s, Expr *expr, bool escapes) {
   if (!expr) return;
   if (expr->kind == EXPR_VARIABLE || is_path(expr) || expr->kind == EXPR_INDEX) {
@@ -110,9 +115,7 @@ static void visit(Sharing *s, Expr *expr, bool escapes) {
   } else if (expr->kind == EXPR_CONDITIONAL) {
     visit_conditional(s, expr);
   } else {
-    // What a built-in gives may be an item of something else.
-    expr->shares =
-        escapes && expr->type->has_containers && (expr->kind == EXPR_BUILTIN || expr->kind == EXPR_GET);
+    expr->shares = escapes && expr->type->has_containers && may_be_item(expr);
     Exit *outer = s->exits;
     if (expr->kind == EXPR_BLOCK) s->exits = NEW(Exit, outer, expr, copy_of(s->live));
     for (int i = 0; i < expr->operands.count; i++)

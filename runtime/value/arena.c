@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, SHORTEST_GROWING = 256, TAILS_SEARCHED = 16 };
+enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, SHORTEST_GROWING = 256, RECENT_TAILS = 8 };
 
 typedef struct BeamChunk {
   struct BeamChunk *previous;
@@ -68,11 +68,12 @@ static void push_tail(BeamArena *arena, Room *room) {
   arena->top.tails = tail;
 }
 
+// The search takes no longer than the copy that it would save.
 static Room *room_after(BeamArena *arena, BeamString text, size_t needed) {
   const BeamTail *tail = arena->top.tails;
-  for (int i = 0; tail && i < TAILS_SEARCHED; i++, tail = tail->previous) {
+  for (size_t i = 0; tail && i < text.size / sizeof *tail; i++, tail = tail->previous) {
     if (tail->room->next != text.data + text.size || tail->room->room < needed) continue;
-    if (i >= TAILS_SEARCHED / 2) push_tail(arena, tail->room);
+    if (i >= RECENT_TAILS) push_tail(arena, tail->room);
     return tail->room;
   }
   return NULL;

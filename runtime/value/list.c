@@ -5,26 +5,32 @@
 
 #include <stdlib.h>
 
+enum { SMALLEST_ROOM = 8 };
+
 BeamGrowth *beam_list_regrow(BeamContext *cx, BeamList list, size_t item_size, int64_t extra) {
-  int64_t capacity = BEAM_MAX(2 * list.count + extra, 8);
+  int64_t capacity = list.count + list.count / 2 + extra + SMALLEST_ROOM;
   BeamGrowth *growth = beam_allocate(cx, sizeof(BeamGrowth) + item_size * (size_t)capacity);
   *growth = (BeamGrowth){list.count, capacity, list.growth && list.growth->is_exclusive};
   if (list.count && item_size) memcpy(growth + 1, list.items, item_size * (size_t)list.count);
   return growth;
 }
 
+static void share_items(const BeamType *type, BeamList list) {
+  if (type->item->is_flat) return;
+  for (int64_t i = 0; i < list.count; i++) beam_share(type->item, beam_item(type, list, i));
+}
+
 void beam_list_unshare(BeamContext *cx, const BeamType *type, BeamList *list) {
   BeamGrowth *growth = beam_list_regrow(cx, *list, type->item->size, 0);
   growth->is_exclusive = true;
   *list = (BeamList){growth + 1, list->count, growth};
-  if (type->item->is_flat) return;
-  for (int64_t i = 0; i < list->count; i++) beam_share(type->item, beam_item(type, *list, i));
+  share_items(type, *list);
 }
 
 BeamList beam_list_concat(BeamContext *cx, const BeamType *type, BeamList a, BeamList b) {
   size_t size = type->item->size;
   if (b.count == 0) return a;
-  beam_share(type, &a); // the items of `b` may have other names
+  share_items(type, b);
   memcpy(beam_list_extend(cx, &a, size, b.count), b.items, size * (size_t)b.count);
   return a;
 }

@@ -65,6 +65,7 @@ BEAM_INLINE void beam_list_make_exclusive(BeamContext *cx, const BeamType *type,
   if (!list->growth || !list->growth->is_exclusive) beam_list_unshare(cx, type, list);
 }
 
+// Extends `a` as a push would, so the result is exclusive if `a` was.
 BeamList beam_list_concat(BeamContext *cx, const BeamType *type, BeamList a, BeamList b);
 BeamList beam_list_slice(const BeamType *type, BeamList list, int64_t start, int64_t end);
 BeamList beam_list_reversed(BeamContext *cx, const BeamType *type, BeamList list);

@@ -16,6 +16,9 @@ BEAM_INLINE uint64_t beam_float_bits(double x) { return beam_load64(&x); }
 BEAM_INLINE uint64_t beam_significand(double x) { return beam_float_bits(x) << 12 >> 12 | UINT64_C(1) << 52; }
 BEAM_INLINE int beam_fraction_bits(double x) { return 1075 - (int)(beam_float_bits(x) >> 52 & 0x7ff); }
 
+// Not a cast, since C compilers warn of `(int64_t)b == 2`.
+BEAM_INLINE int64_t beam_bool_to_int(bool value) { return value; }
+
 BEAM_INLINE bool beam_int_add(BeamContext *cx, int64_t a, int64_t b, int64_t *result) {
   if (BEAM_LIKELY(!__builtin_add_overflow(a, b, result))) return true;
   beam_overflowed(cx, a, "+", b);

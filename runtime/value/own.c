@@ -1,6 +1,9 @@
 // Who owns a value's memory: deep copies, sharing and compaction.
 #include "value/dict.h"
 
+// A copy has no room to grow and is not exclusive, so an append and a change copy it twice more, with room to
+// spare. That alone must not make a heap due.
+enum { HEAP_GROWTH = 5 };
 enum { SMALLEST_HEAP = 1 << 20, SMALLEST_REMEMBERED = 256, REMEMBERED_BITS = 6 };
 
 // Large strings and lists that were copied lately. Without this, a list that holds one long string many times
@@ -89,15 +92,49 @@ BeamHeap beam_heap_begin(const BeamArena *arena) {
 }
 
 void beam_heap_settle(const BeamArena *arena, BeamHeap *heap) {
-  // Copies have no room to grow, so the first append triples them: that alone must not make a heap due.
-  heap->limit = heap->base + 4 * (beam_arena_size(arena) - heap->base) + SMALLEST_HEAP;
+  heap->limit = heap->base + HEAP_GROWTH * (beam_arena_size(arena) - heap->base) + SMALLEST_HEAP;
+}
+
+// Takes the bytes that `value` points to from `budget`, and stops looking once that is spent.
+static void weigh(const BeamType *type, const void *value, int64_t *budget) {
+  if (type->is_flat) return;
+  if (type->kind == BEAM_KIND_STRING) {
+    *budget -= (int64_t)((const BeamString *)value)->size;
+  } else if (type->kind == BEAM_KIND_DICT) {
+    BeamDict dict = *(const BeamDict *)value;
+    if (dict) weigh(&(BeamType){.kind = BEAM_KIND_LIST, .item = type->item}, &dict->pairs, budget);
+  } else if (type->kind == BEAM_KIND_LIST) {
+    BeamList list = *(const BeamList *)value;
+    *budget -= list.count * (int64_t)type->item->size;
+    for (int64_t i = 0; i < list.count && *budget >= 0; i++)
+      weigh(type->item, beam_item(type, list, i), budget);
+  } else if (type->kind == BEAM_KIND_OPTIONAL) {
+    if (beam_is_present(type, value)) weigh(type->item, value, budget);
+  } else {
+    for (int i = 0; i < type->field_count; i++)
+      weigh(type->fields[i].type, beam_field(type, value, i), budget);
+  }
+}
+
+// An inner loop's roots may be far larger than all that it has made, and it must not copy them each time it
+// runs.
+static bool is_worth_compacting(size_t size, const BeamHeap *heap, const BeamRoot *roots, int root_count) {
+  if (size > HEAP_GROWTH * heap->base) return true;
+  int64_t budget = (int64_t)(size - heap->base) / HEAP_GROWTH;
+  for (int i = 0; i < root_count; i++) weigh(roots[i].type, roots[i].value, &budget);
+  return budget >= 0;
+}
+
+static void move_roots(BeamArena *arena, BeamMark mark, const BeamRoot *roots, int root_count) {
+  BeamArena aside = {0};
+  for (int i = 0; i < root_count; i++) beam_own(&aside, roots[i].type, roots[i].value);
+  beam_arena_release(arena, mark);
+  for (int i = 0; i < root_count; i++) beam_own(arena, roots[i].type, roots[i].value);
+  beam_arena_free(&aside);
 }
 
 void beam_heap_compact(BeamArena *arena, BeamHeap *heap, const BeamRoot *roots, int root_count) {
-  BeamArena aside = {0};
-  for (int i = 0; i < root_count; i++) beam_own(&aside, roots[i].type, roots[i].value);
-  beam_arena_release(arena, heap->mark);
-  for (int i = 0; i < root_count; i++) beam_own(arena, roots[i].type, roots[i].value);
-  beam_arena_free(&aside);
+  if (is_worth_compacting(beam_arena_size(arena), heap, roots, root_count))
+    move_roots(arena, heap->mark, roots, root_count);
   beam_heap_settle(arena, heap);
 }

@@ -35,7 +35,7 @@ static size_t offset_from_end(BeamString text, uint64_t count) {
   return at;
 }
 
-static size_t offset_of(BeamString text, int64_t index) {
+size_t beam_string_offset(BeamString text, int64_t index) {
   return index < 0 ? offset_from_end(text, -(uint64_t)index) : offset_from_start(text, (uint64_t)index);
 }
 
@@ -53,7 +53,7 @@ bool beam_string_at(BeamContext *cx, BeamString text, int64_t index, BeamString 
 }
 
 BeamString beam_string_slice(BeamString text, int64_t start, int64_t end) {
-  size_t from = offset_of(text, start), to = offset_of(text, end);
+  size_t from = beam_string_offset(text, start), to = beam_string_offset(text, end);
   return (BeamString){text.data + from, to > from ? to - from : 0};
 }
 

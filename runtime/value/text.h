@@ -67,6 +67,15 @@ BEAM_INLINE int64_t beam_string_length(BeamString text) {
   return BEAM_LIKELY(is_short_ascii) ? (int64_t)text.size : beam_count_code_points(text);
 }
 
+// A number that compares with `other` as the length does. A code point has one to four bytes, so a long text
+// seldom needs counting.
+BEAM_INLINE int64_t beam_string_length_against(BeamString text, int64_t other) {
+  int64_t size = (int64_t)text.size;
+  return size > 16 && (size < other || size / 4 > other) ? size : beam_string_length(text);
+}
+
+// The byte at which the code point at `index` starts, clamped to the text.
+size_t beam_string_offset(BeamString text, int64_t index) __attribute__((pure));
 bool beam_string_at(BeamContext *cx, BeamString text, int64_t index, BeamString *result);
 // Negative bounds count from the end, and both are clamped.
 BeamString beam_string_slice(BeamString text, int64_t start, int64_t end) __attribute__((pure));

@@ -75,7 +75,7 @@ typedef struct {
   void *value;
 } BeamRoot;
 
-// The part of an arena above `mark`, which is compacted each time it doubles.
+// The part of an arena above `mark`, which is compacted each time it has grown severalfold.
 typedef struct {
   BeamMark mark;
   size_t base, limit;
