@@ -76,6 +76,7 @@ Argument **match_arguments(Checker *c, const char *callee, Span span, const AstR
     if (problem) {
       Diagnostic *error = mismatch(c, callee, argument->span, routine, problem);
       const char *closest = index < 0 ? closest_word(argument->name, parameter_names(routine)) : NULL;
+      if (index < 0 && same(argument->name, "key") && find_parameter(routine, "by") >= 0) closest = "by";
       if (closest) diagnostic_help(error, "did you mean `%s=`?", closest);
       return NULL;
     }

@@ -151,6 +151,7 @@ struct Checker {
   Map files;      // real path to the file's scope
   Map signatures; // text to AstRoutine
   Map option_flags;
+  Map top_level_values; // name to the Ast that declares it, even if that has not been reached
   int import_depth, nesting, step_count;
   int64_t work;
   bool is_stopped; // a limit was passed
@@ -205,6 +206,8 @@ Expr *convert(Checker *c, Expr *value, Type *type, const char *what);
 Type *unify(Checker *c, Exprs values, const char *what);
 // Rejects a value whose type is not fully known, such as a bare `[]`.
 Expr *complete(Checker *c, Expr *value);
+// The same where a type is needed even for `fail(...)`, which is given `stand_in`.
+Expr *complete_or(Checker *c, Expr *value, Type *stand_in);
 void hint_conversion(Diagnostic *diagnostic, const Expr *value, Type *wanted);
 
 // constant.c

@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-enum { LONGEST_FOLDED_STRING = 1 << 16 };
+// Constants share their parts, so a deep one can be far larger than its source.
+enum { LONGEST_FOLDED_STRING = 1 << 16, LONGEST_FOLDED_LIST = 1 << 12, DEEPEST_COMPARED = 2 };
 
 static BeamString runtime_string(BeamContext *cx, Text text) {
   return beam_arena_string(&cx->arena, text.data, text.size);
@@ -49,8 +50,18 @@ static Expr *fold_strings(Expr *expr, const char *op, Text a, Text b) {
   return expr_string(expr->span, (Text){joined.data, joined.size});
 }
 
+static Expr *fold_substring(BeamContext *cx, Expr *expr) {
+  BeamString text = runtime_string(cx, operand(expr, 0)->string), part = {0};
+  if (expr->operands.count == 3)
+    part = beam_string_slice(text, operand(expr, 1)->integer, operand(expr, 2)->integer);
+  else if (!beam_string_at(cx, text, operand(expr, 1)->integer, &part))
+    return expr;
+  return expr_string(expr->span, text_copy(part.data, part.size));
+}
+
 static Expr *fold_operator(BeamContext *cx, Expr *expr) {
   const char *op = expr->builtin->name;
+  if (same(op, "$index") || same(op, "$slice")) return fold_substring(cx, expr);
   if (!strchr("+-*/%", op[0]) && !same(op, "in")) return expr;
   const Expr *a = operand(expr, 0), *b = operand(expr, expr->operands.count - 1);
   if (expr->operands.count == 1)
@@ -72,8 +83,19 @@ static int compare_literals(BeamContext *cx, const Expr *a, const Expr *b) {
   return (a->real > b->real) - (a->real < b->real);
 }
 
+static int compare_constants(BeamContext *cx, Expr *a, Expr *b) {
+  a = expr_constant(a);
+  b = expr_constant(b);
+  if (expr_is_literal(a) && expr_is_literal(b)) return compare_literals(cx, a, b);
+  for (int i = 0; i < a->operands.count && i < b->operands.count; i++) {
+    int sign = compare_constants(cx, operand(a, i), operand(b, i));
+    if (sign) return sign;
+  }
+  return a->operands.count - b->operands.count;
+}
+
 static Expr *fold_comparison(BeamContext *cx, Expr *expr) {
-  int sign = compare_literals(cx, operand(expr, 0), operand(expr, 1));
+  int sign = compare_constants(cx, operand(expr, 0), operand(expr, 1));
   Operator op = expr->op;
   bool accepts_less = op == OP_LESS || op == OP_LESS_EQUAL || op == OP_NOT_EQUAL;
   bool accepts_greater = op == OP_GREATER || op == OP_GREATER_EQUAL || op == OP_NOT_EQUAL;
@@ -109,18 +131,48 @@ static Expr *fold_format(BeamContext *cx, Expr *expr) {
   return expr_string(expr->span, text_copy(out->data, out->size));
 }
 
-static Expr *fold_literals(Expr *expr) {
-  vec_each (value, expr->operands)
-    if (!expr_is_literal(value)) return expr;
+static Expr *fold_literals(BeamContext *cx, Expr *expr) {
+  if (expr->kind == EXPR_NOT) return expr_bool(expr->span, !operand(expr, 0)->boolean);
+  if (expr->kind == EXPR_FORMAT) return fold_format(cx, expr);
+  return expr->kind == EXPR_BUILTIN ? fold_operator(cx, expr) : expr;
+}
+
+static Expr *fold_membership(BeamContext *cx, Expr *expr) {
+  const Expr *list = expr_constant(operand(expr, 1));
+  vec_each (item, list->operands)
+    if (compare_constants(cx, operand(expr, 0), item) == 0) return expr_bool(expr->span, true);
+  return expr_bool(expr->span, false);
+}
+
+static Expr *fold_list_sum(Expr *expr) {
+  const Expr *a = expr_constant(operand(expr, 0)), *b = expr_constant(operand(expr, 1));
+  if (a->operands.count + b->operands.count > LONGEST_FOLDED_LIST) return expr;
+  Expr *list = NEW(Expr, EXPR_LIST, expr->type, expr->span);
+  vec_each (item, a->operands) vec_push(&list->operands, item);
+  vec_each (item, b->operands) vec_push(&list->operands, item);
+  return list;
+}
+
+static bool is_operator(const Expr *expr, const char *name) {
+  return expr->kind == EXPR_BUILTIN && same(expr->builtin->name, name);
+}
+
+static Expr *fold_constants(Expr *expr) {
+  bool are_literals = true;
+  vec_each (value, expr->operands) {
+    if (!expr_constant(value)) return expr;
+    are_literals &= expr_is_literal(value);
+  }
+  bool is_shallow = expr->operands.count && operand(expr, 0)->type->depth <= DEEPEST_COMPARED;
   BeamContext cx = {0};
-  if (expr->kind == EXPR_NOT)
-    expr = expr_bool(expr->span, !operand(expr, 0)->boolean);
-  else if (expr->kind == EXPR_COMPARE)
+  if (expr->kind == EXPR_COMPARE && is_shallow)
     expr = fold_comparison(&cx, expr);
-  else if (expr->kind == EXPR_FORMAT)
-    expr = fold_format(&cx, expr);
-  else if (expr->kind == EXPR_BUILTIN)
-    expr = fold_operator(&cx, expr);
+  else if (are_literals)
+    expr = fold_literals(&cx, expr);
+  else if (is_operator(expr, "in") && is_shallow)
+    expr = fold_membership(&cx, expr);
+  else if (is_operator(expr, "+"))
+    expr = fold_list_sum(expr);
   beam_context_free(&cx);
   return expr;
 }
@@ -143,15 +195,14 @@ Expr *fold(Expr *expr) {
   if (expr->kind == EXPR_CONDITIONAL) {
     const Expr *condition = operand(expr, 0);
     Expr *chosen = condition->kind == EXPR_BOOL ? operand(expr, condition->boolean ? 1 : 2) : expr;
-    return expr_is_literal(chosen) ? like(expr, chosen) : expr;
+    return expr_constant(chosen) ? like(expr, chosen) : expr;
   }
   if (expr->kind == EXPR_FIELD || expr->kind == EXPR_INDEX || expr->kind == EXPR_UNWRAP ||
       expr->kind == EXPR_PRESENT_VALUE || expr->kind == EXPR_IS_PRESENT) {
     Expr *part = constant_part(expr);
-    if (part && !expr_is_literal(part)) part = expr_constant(part);
-    return part && (expr_is_literal(part) || part->kind == EXPR_STRUCT) ? like(expr, part) : expr;
+    return part ? like(expr, expr_constant(part)) : expr;
   }
-  return fold_literals(expr);
+  return fold_constants(expr);
 }
 
 Expr *require_constant(Checker *c, Expr *value, Type *type, const char *what) {

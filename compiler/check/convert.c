@@ -149,7 +149,24 @@ Type *unify(Checker *c, Exprs values, const char *what) {
   return type;
 }
 
+// `(x, fail(...))` is never made, so any type will do for the part that fails.
+static Type *with_failures_settled(const Expr *value) {
+  if (value->type->kind == TYPE_NEVER) return &type_int;
+  if (!value->type->has_never || value->operands.count == 0) return value->type;
+  if (value->kind == EXPR_BLOCK) return with_failures_settled(operand(value, 0));
+  if (value->kind == EXPR_LIST) return type_list(with_failures_settled(operand(value, 0)));
+  if (value->kind != EXPR_STRUCT) return value->type;
+  Fields fields = {0};
+  for (int i = 0; i < value->operands.count; i++)
+    vec_push(&fields, ((Field){value->type->fields.items[i].name, with_failures_settled(operand(value, i))}));
+  return type_with_fields(value->type, fields);
+}
+
 Expr *complete(Checker *c, Expr *value) {
+  Expr *settled = value->type->has_never && value->type->kind != TYPE_NEVER
+                      ? try_convert(value, with_failures_settled(value))
+                      : NULL;
+  if (settled) value = settled;
   Type *type = value->type;
   if (type->kind == TYPE_VOID)
     error_at(c, value->span, "this gives no value");
@@ -162,4 +179,8 @@ Expr *complete(Checker *c, Expr *value) {
   else
     return value;
   return expr_error();
+}
+
+Expr *complete_or(Checker *c, Expr *value, Type *stand_in) {
+  return value->type->kind == TYPE_NEVER ? try_convert(value, stand_in) : complete(c, value);
 }

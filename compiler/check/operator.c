@@ -36,6 +36,8 @@ static Expr *report_operands(Checker *c, Span span, Operator op, const Expr *lef
       diagnostic_help(error, "use an f-string, or convert with `string(x)` or `int(s)`");
     else if (op != OP_MULTIPLY)
       hint_conversion(error, a->kind == TYPE_STRING ? left : right, other);
+  } else if (a->kind == TYPE_DURATION && op >= OP_MULTIPLY && op <= OP_FLOOR_DIVIDE) {
+    diagnostic_help(error, "a duration multiplies and divides by an int; `to_seconds(d)` gives a float");
   } else if (a->kind == TYPE_TIMESTAMP || a->kind == TYPE_DURATION) {
     hint_conversion(error, right, &type_duration);
   }
@@ -56,6 +58,8 @@ static Expr *make_comparison(Checker *c, Span span, Operator op, Expr *left, Exp
     return report_operands(c, span, op, left, right);
   Expr *a = try_convert(left, type), *b = try_convert(right, type);
   if (!a || !b) return report_operands(c, span, op, left, right);
+  if (type->kind == TYPE_OPTIONAL && a->kind == EXPR_EMPTY && b->kind == EXPR_EMPTY)
+    return expr_bool(span, op == OP_EQUAL);
   if (complete(c, a)->type->has_error) return expr_error();
   if (type->kind == TYPE_OPTIONAL && (a->kind == EXPR_EMPTY || b->kind == EXPR_EMPTY)) {
     Expr *is_present = fold(EXPR(EXPR_IS_PRESENT, &type_bool, span, a->kind == EXPR_EMPTY ? b : a));
@@ -148,9 +152,18 @@ static Expr *check_coalesce(Checker *c, Span span, Ast *ast) {
   return expr_block(span, block, make_choice(span, is_present, sides.items[0], sides.items[1]));
 }
 
+// `x // note` is more often a comment than a division by a misspelt name.
+static bool report_slash_comment(Checker *c, const Ast *word) {
+  if (word->kind != AST_NAME || scope_find(c->at.scope, word->name)) return false;
+  diagnostic_help(error_at(c, word->span, "`%s` is not defined", word->name),
+                  "`//` divides and rounds down; a comment starts with `#`");
+  return true;
+}
+
 Expr *check_binary(Checker *c, Ast *ast) {
   Span span = user_span(c, ast->span);
   Operator op = ast->binary.op;
+  if (op == OP_FLOOR_DIVIDE && report_slash_comment(c, ast->binary.right)) return expr_error();
   if (op == OP_COALESCE) return check_coalesce(c, span, ast);
   if (op == OP_IN) return check_membership(c, span, ast);
   if (op == OP_NOT_IN) return make_not(span, check_membership(c, span, ast));

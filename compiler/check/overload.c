@@ -107,17 +107,29 @@ static void report_no_row(Checker *c, const char *name, Span span, Arguments arg
                             row->signature));
   Diagnostic *error = error_at(c, span, "`%s` cannot be called with (%s)", name, strings_join(given, ", "));
   if (optional) hint_conversion(error, optional, optional->type->item);
+  if (same(name, "get") && arguments.count == 3) diagnostic_help(error, "write `d.get(key) ?? fallback`");
   if (!error->help) diagnostic_help(error, "it is called as %s", strings_join(forms, " or "));
+}
+
+static Expr *builtin_argument(Checker *c, const char *name, Argument *argument) {
+  MeaningKind kind = argument_meaning(c, argument)->kind;
+  if (kind == MEANING_FUNCTION || kind == MEANING_BUILTIN) {
+    Diagnostic *error = error_at(c, argument->span, "`%s` takes values, but this is a function", name);
+    if (same(name, "any") || same(name, "all") || same(name, "sum"))
+      diagnostic_help(error, "write `%s(xs.map(f))`", name);
+    if (same(name, "min") || same(name, "max"))
+      diagnostic_help(error, "write `sorted(xs, by=f)[%d]`", same(name, "min") ? 0 : -1);
+    return expr_error();
+  }
+  Expr *value = argument_value(c, argument);
+  return value->type->kind == TYPE_VOID ? complete(c, value) : value;
 }
 
 Expr *call_builtin(Checker *c, const char *name, Span span, Arguments arguments) {
   Expr *call = call_special(c, name, span, arguments);
   if (call) return call;
   bool has_error = false;
-  vec_each (argument, arguments) {
-    Expr *value = argument_value(c, argument);
-    has_error |= (value->type->kind == TYPE_VOID ? complete(c, value) : value)->type->has_error;
-  }
+  vec_each (argument, arguments) has_error |= builtin_argument(c, name, argument)->type->has_error;
   if (has_error) return expr_error();
   if (same(name, "dict") && arguments.count == 0)
     return NEW(Expr, EXPR_EMPTY, type_dict(&type_never, &type_never), user_span(c, span));

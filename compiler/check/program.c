@@ -255,13 +255,18 @@ static void check_import(Checker *c, AstStmt *ast) {
   }
 }
 
+static void announce(Checker *c, AstStmt *ast) {
+  if (is_declaration(ast))
+    declare(c, declared_name(ast).text, declared_name(ast).span, NULL)->declaration = ast;
+  else if ((ast->kind == AST_LET || ast->kind == AST_OPTION) && ast->binding.pattern->kind == AST_NAME)
+    map_put(&c->top_level_values, ast->binding.pattern->name, ast->binding.pattern);
+}
+
 // Types, functions and transforms may be used above their declarations; values may not.
 static void check_statements(Checker *c, AstBlock statements) {
   vec_each (ast, statements)
     if (ast->kind == AST_IMPORT) check_import(c, ast);
-  vec_each (ast, statements)
-    if (is_declaration(ast))
-      declare(c, declared_name(ast).text, declared_name(ast).span, NULL)->declaration = ast;
+  vec_each (ast, statements) announce(c, ast);
   vec_each (ast, statements) {
     Binding *binding = is_declaration(ast) ? scope_find(c->at.scope, declared_name(ast).text) : NULL;
     if (binding && !binding->meaning) check_declaration(c, binding);

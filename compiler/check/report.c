@@ -44,6 +44,11 @@ static const struct {
     {"MapElements", "write `Map(f)`"},
     {"MapTuple", "`Map((key, value) => ...)` unpacks a pair"},
     {"FlatMapElements", "write `FlatMap(f)`"},
+    {"Create.of", "write `Create(1, 2, 3)`"},
+    {"math", "functions need no prefix: write `sqrt(x)`"},
+    {"Math", "functions need no prefix: write `sqrt(x)`"},
+    {"re", "write `matches(s, re)`, `find_all(s, re)`, `replace_all(s, re, with)` or `captures(s, re)`"},
+    {"json", "write `parse_json(s, Type)` or `to_json(x)`"},
     {"TextIO", "write `ReadFromText(path)` or `WriteToText(path)`"},
     {"assert_that", "write `| PAssert.ContainsInAnyOrder(...)`"},
     {"AsIter", "write `AsList()`"},
@@ -55,6 +60,12 @@ Span user_span(Checker *c, Span span) {
   return span;
 }
 
+// A composite that uses itself is noted once.
+static bool is_repeat(const Expansion *use) {
+  return use->outer && use->outer->span.source == use->span.source &&
+         use->outer->span.start == use->span.start;
+}
+
 Diagnostic *error_at(Checker *c, Span span, const char *template, ...) {
   if (c->is_stopped) return NEW(Diagnostic, .span = span);
   va_list arguments;
@@ -63,7 +74,8 @@ Diagnostic *error_at(Checker *c, Span span, const char *template, ...) {
   va_end(arguments);
   Diagnostic *diagnostic = diagnostic_error(c->diagnostics, user_span(c, span), "%s", message);
   for (Expansion *use = c->at.expansion; use && diagnostic->notes.count < MOST_NOTES; use = use->outer)
-    if (!use->is_prelude) diagnostic_note(diagnostic, use->span, "in this use of `%s`", use->name);
+    if (!use->is_prelude && !is_repeat(use))
+      diagnostic_note(diagnostic, use->span, "in this use of `%s`", use->name);
   return diagnostic;
 }
 

@@ -1,6 +1,8 @@
 // Names: declaring them, finding them, and binding patterns.
 #include "check/checker.h"
 
+enum { MOST_SUGGESTIONS = 50 }; // each looks at every name
+
 Meaning meaning_error = {.kind = MEANING_ERROR}, meaning_nothing = {.kind = MEANING_NOTHING};
 
 Meaning *meaning_value(Expr *value) {
@@ -88,14 +90,24 @@ static Meaning *use_value(Checker *c, Expr *value, Span span) {
   return meaning_value(use);
 }
 
+static void report_undefined(Checker *c, const char *name, Span span) {
+  const Ast *later = map_get(&c->top_level_values, name);
+  if (same(name, "_")) {
+    error_at(c, span, "`_` discards a value, so it cannot be read");
+  } else if (later && later->span.source == span.source) {
+    diagnostic_note(error_at(c, span, "`%s` is used before it is defined", name), later->span,
+                    "it is defined here");
+  } else {
+    Diagnostic *error = error_at(c, span, "`%s` is not defined", name);
+    if (c->diagnostics->all.count <= MOST_SUGGESTIONS) suggest(error, name, visible_names(c));
+  }
+}
+
 Meaning *resolve_name(Checker *c, const char *name, Span span) {
   Binding *binding = scope_find(c->at.scope, name);
   Meaning *meaning = binding ? binding_meaning(c, binding, name, span) : find_built_in(name);
   if (meaning) return meaning->kind == MEANING_VALUE ? use_value(c, meaning->value, span) : meaning;
-  if (same(name, "_"))
-    error_at(c, span, "`_` discards a value, so it cannot be read");
-  else
-    suggest(error_at(c, span, "`%s` is not defined", name), name, visible_names(c));
+  report_undefined(c, name, span);
   return &meaning_error;
 }
 

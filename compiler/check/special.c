@@ -17,6 +17,7 @@ static Comprehension begin_comprehension(Checker *c, Span span, Expr *list, Argu
 }
 
 static Expr *end_comprehension(Checker *c, Comprehension loop, Expr *condition, Expr *value) {
+  value = complete_or(c, value, &type_int);
   Type *type = limit_type(c, loop.span, type_list(value->type));
   if (type->has_error || (condition && condition->type->has_error)) return expr_error();
   Variable *result = variable_new(VARIABLE_LOCAL, "items", type);

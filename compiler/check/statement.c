@@ -17,7 +17,7 @@ static void check_let(Checker *c, Block *block, AstStmt *ast) {
     bind_pattern(c, block, pattern, meaning_value(value));
     return;
   }
-  value = complete(c, value);
+  value = complete_or(c, value, &type_int);
   Variable *variable = variable_new(VARIABLE_LOCAL, pattern->name, value->type);
   variable->is_mutable = true;
   vec_push(block, NEW(Stmt, STMT_LET, ast->span, value, .variable = variable));
@@ -33,7 +33,8 @@ static Ast *root_of(Ast *place) {
 static bool may_assign(Checker *c, Ast *target) {
   const Ast *root = root_of(target);
   if (root->kind != AST_NAME) {
-    error_at(c, target->span, "only a `var`, or a part of one, can be changed");
+    Diagnostic *error = error_at(c, target->span, "only a `var`, or a part of one, can be changed");
+    if (root->kind == AST_TUPLE) diagnostic_help(error, "assign to each variable on its own");
     return false;
   }
   const Binding *binding = scope_find(c->at.scope, root->name);
@@ -167,7 +168,7 @@ static void check_if(Checker *c, Block *block, AstStmt *ast) {
 }
 
 Expr *check_iterable(Checker *c, Expr *value, Type **item, const char *what) {
-  value = complete(c, value);
+  value = complete_or(c, value, type_list(&type_int));
   if (value->type->kind == TYPE_DICT) value = try_builtin(c, "$pairs", value->span, EXPRS(value));
   *item = value->type->kind == TYPE_LIST ? value->type->item : &type_error;
   if (value->type->kind == TYPE_LIST || value->type->has_error) return value;
@@ -305,7 +306,11 @@ Expr *check_body(Checker *c, Block prologue, AstBlock statements, Type *result, 
   Body *outer = c->at.body;
   Expr *body = NEW(Expr, EXPR_BLOCK, .span = user_span(c, span));
   c->at.body = NEW(Body, .block = body, .result = result, .is_lambda = is_lambda);
+  int errors_before = c->diagnostics->error_count;
   body->block.statements = check_block(c, prologue, statements);
+  // The statement in error may have been meant as the `return`.
+  if (c->diagnostics->error_count > errors_before)
+    vec_push(&body->block.statements, NEW(Stmt, STMT_EXPRESSION, span, expr_error()));
   c->at.body = outer;
   body->type = settle_result(c, body, result, span);
   return body;

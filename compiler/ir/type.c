@@ -147,6 +147,7 @@ const char *type_text(Type *type) {
 }
 
 const char *type_phrase(Type *type) {
+  if (type->kind == TYPE_NEVER) return "a call that always fails";
   const char *text = type_text(type);
   if (type->kind == TYPE_VOID || same(text, "null")) return text;
   if (text[0] == '(' || text[0] == '{') return format("a %s %s", text[0] == '(' ? "tuple" : "record", text);

@@ -221,7 +221,8 @@ const char *closest_word(const char *word, Strings candidates) {
     uint32_t candidate_length = (uint32_t)strlen(candidate);
     if (candidate_length > MAX_COMPARED_LENGTH) continue;
     uint32_t distance = edit_distance(word, length, candidate, candidate_length);
-    if (distance < too_far) {
+    bool wins_tie = closest && distance == too_far && closest[0] != word[0] && candidate[0] == word[0];
+    if (distance < too_far || wins_tie) {
       closest = candidate;
       too_far = distance;
     }
