@@ -34,6 +34,8 @@ static const struct {
     {"length", "write `len(x)`"},
     {"size", "write `len(x)`"},
     {"append", "write `xs.push(x)`"},
+    {"pop", "take the last item with `xs[-1]`, and drop it with `xs = xs[:-1]`"},
+    {"extend", "write `xs += ys`"},
     {"contains", "write `part in whole`"},
     {"equals", "write `a == b`"},
     {"items", "a dict iterates as pairs: `for (key, value) in d`"},

@@ -119,10 +119,17 @@ static const char *gen_compare_length(Gen *g, const Expr *expr) {
                 other);
 }
 
+// To C, `c ? 1 : 2` is a narrow int, and comparing that with a large constant draws a warning.
+static const char *gen_compared(Gen *g, Expr *value, const Expr *other) {
+  bool is_wide = other->kind == EXPR_INT && (other->integer >= INT32_MAX || other->integer <= INT32_MIN);
+  return is_wide ? gen_stored(g, value, "value") : gen_expr(g, value);
+}
+
 static const char *gen_compare(Gen *g, const Expr *expr) {
   Type *type = operand(expr, 0)->type, *other = operand(expr, 1)->type;
   if (other->kind == TYPE_INT && is_uncounted_length(g, operand(expr, 0))) return gen_compare_length(g, expr);
-  const char *a = gen_expr(g, operand(expr, 0)), *b = gen_expr(g, operand(expr, 1));
+  const char *a = gen_compared(g, operand(expr, 0), operand(expr, 1)),
+             *b = gen_compared(g, operand(expr, 1), operand(expr, 0));
   bool is_equality = expr->op == OP_EQUAL || expr->op == OP_NOT_EQUAL;
   if (same(a, b)) b = out_declare(g->frame.out, c_type(g, other), "same", b); // C compilers warn of `x == x`
   if (type->kind == TYPE_INT && other->kind == TYPE_FLOAT)

@@ -16,6 +16,12 @@ BEAM_INLINE uint64_t beam_float_bits(double x) { return beam_load64(&x); }
 BEAM_INLINE uint64_t beam_significand(double x) { return beam_float_bits(x) << 12 >> 12 | UINT64_C(1) << 52; }
 BEAM_INLINE int beam_fraction_bits(double x) { return 1075 - (int)(beam_float_bits(x) >> 52 & 0x7ff); }
 
+// As in Python, the first wins a tie or a comparison with NaN.
+BEAM_INLINE int64_t beam_int_min(int64_t a, int64_t b) { return b < a ? b : a; }
+BEAM_INLINE int64_t beam_int_max(int64_t a, int64_t b) { return b > a ? b : a; }
+BEAM_INLINE double beam_float_min(double a, double b) { return b < a ? b : a; }
+BEAM_INLINE double beam_float_max(double a, double b) { return b > a ? b : a; }
+
 // Not a cast, since C compilers warn of `(int64_t)b == 2`.
 BEAM_INLINE int64_t beam_bool_to_int(bool value) { return value; }
 
