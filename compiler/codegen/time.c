@@ -45,7 +45,7 @@ static void init_windows(Gen *g, const Step *step) {
 }
 
 bool waits_for_time(const Step *step) {
-  return step->kind == STEP_TIMELINE || (step_groups(step) && step_windows(step));
+  return step->kind == STEP_TIMELINE || step->kind == STEP_LIMIT || (step_groups(step) && step_windows(step));
 }
 
 static void init_waiting(Gen *g, const Step *step) {
@@ -54,6 +54,8 @@ static void init_waiting(Gen *g, const Step *step) {
   bool is_per_key = step->kind == STEP_GROUP || (step->kind == STEP_COMBINE && step->combine.key);
   if (step->kind == STEP_TIMELINE)
     LINE("beam_shuffle_by_time(%s, %s, %s);", shuffle, windows, marks);
+  else if (!step_windows(step))
+    LINE("beam_shuffle_on_arrival(%s, %s);", shuffle, marks);
   else if (has_table(g, step))
     LINE("beam_combine_by_window(&%s, %s, %s);", step_code(g, step)->object, windows, marks);
   else

@@ -2,14 +2,16 @@
 #include "exec/streaming.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { PULSE_NANOSECONDS = 2000000 };
+enum { PULSE_NANOSECONDS = 2000000, SECONDS_BETWEEN_SIGNALS = 2 };
 
 struct BeamLive {
   BeamWorker worker;
-  BeamSource *source;
+  BeamSource *source;     // until it has ended
+  const BeamSink *fed_by; // the source's
   bool is_needed, has_started, has_ended, has_thread;
   pthread_t thread;
   BeamLive *next;
@@ -31,14 +33,22 @@ static struct {
   bool pulse_is_periodic;
 } stream;
 
+// A second signal kills, unless it is an echo of the first: `timeout` sends two at once.
 static void interrupt(int number) {
-  (void)number;
+  static _Atomic time_t first;
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  time_t none = 0;
+  atomic_compare_exchange_strong(&first, &none, now.tv_sec);
   beam_is_interrupted = true;
+  if (now.tv_sec - first < SECONDS_BETWEEN_SIGNALS) return;
+  signal(number, SIG_DFL);
+  raise(number);
 }
 
 void beam_streaming_begin(void) {
   beam_is_streaming = true;
-  struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND}; // a second signal kills
+  struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
 }
@@ -65,12 +75,35 @@ void beam_live_add(const BeamStage *stage, BeamSource *source) {
   }
   BeamLive *live = beam_calloc(1, sizeof *live);
   live->source = source;
+  live->fed_by = source->fed_by;
   live->worker = (BeamWorker){
       .cx = {.outputs = stream.outputs, .locals = stream.locals, .state = beam_calloc(1, stage->state_size)},
       .stage = stage};
   *(stream.last ? &stream.last->next : &stream.first) = live;
   stream.last = live;
   for (BeamSink *const *sink = stage->sinks; *sink; sink++) join_sink(*sink, &live->worker);
+}
+
+static bool is_stopped(const BeamLive *live);
+
+static bool wants_more(const BeamSink *sink, const BeamLive *feeder) {
+  if (sink->is_full) return false;
+  for (const BeamLive *later = feeder->next; later; later = later->next)
+    if (later->fed_by == sink) return !is_stopped(later);
+  return true;
+}
+
+// Whether all that the stage feeds has reached a Limit, however many stages on.
+static bool is_stopped(const BeamLive *live) {
+  const BeamStage *stage = live->worker.stage;
+  for (BeamSink *const *sink = stage->sinks; *sink; sink++)
+    if (wants_more(*sink, live)) return false;
+  return *stage->sinks && !stage->has_checks;
+}
+
+static void wake_stopped_sources(void) {
+  for (BeamLive *live = stream.first; live; live = live->next)
+    if (live->has_thread && !live->has_ended && is_stopped(live)) live->source->is_stopped = true;
 }
 
 void beam_live_flush(BeamWorker *worker) {
@@ -86,13 +119,7 @@ void beam_live_flush(BeamWorker *worker) {
   }
   for (size_t i = 0; i < count; i++)
     if (sinks[i]->ops->pause) sinks[i]->ops->pause(sinks[i], worker);
-}
-
-bool beam_live_is_stopped(const BeamLive *live) {
-  const BeamStage *stage = live->worker.stage;
-  for (BeamSink *const *sink = stage->sinks; *sink; sink++)
-    if (!(*sink)->is_full) return false;
-  return *stage->sinks && !stage->has_checks;
+  wake_stopped_sources();
 }
 
 // What came before a failure is written first.
@@ -102,7 +129,7 @@ static void run_loop(BeamLive *live, bool is_broken) {
   if (!beam_run_loop(worker, is_broken ? live->source->step : NULL)) {
     char *message = beam_failure_message(worker);
     beam_live_flush(worker);
-    if (!beam_live_is_stopped(live)) beam_exit_with(message);
+    if (!is_stopped(live)) beam_exit_with(message);
     free(message);
   }
   beam_arena_release(&worker->cx.arena, mark);
@@ -127,7 +154,7 @@ static void end_stage(BeamLive *live) {
     if (--(*sink)->feeders == 0 && (*sink)->ops->leave) (*sink)->ops->leave(*sink, worker);
   if (stream.pulse) stream.pulse();
   for (BeamLive *later = live->next; later; later = later->next)
-    if (later->has_started && !later->has_ended && later->source->fed_by && !later->source->fed_by->feeders)
+    if (later->has_started && !later->has_ended && later->fed_by && !later->fed_by->feeders)
       run_to_end(later);
   beam_live_flush(worker);
   free(worker->cx.state);
@@ -139,7 +166,7 @@ static void run_to_end(BeamLive *live) {
   BeamSource *source = live->source;
   BeamWorker *worker = &live->worker;
   if (source->open) source->open(source);
-  while (!beam_live_is_stopped(live) && (source->may_block || source->fed_by || !beam_is_interrupted)) {
+  while (!is_stopped(live) && (source->may_block || source->fed_by || !beam_is_interrupted)) {
     if (source->may_block) beam_unlock(&stream.monitor);
     BeamNext next = source->next(source, worker);
     if (source->may_block) beam_lock(&stream.monitor);
@@ -164,21 +191,21 @@ static void mark_feeders(const BeamSink *goal) {
     if (live->is_needed) continue;
     for (BeamSink *const *sink = live->worker.stage->sinks; *sink; sink++) live->is_needed |= *sink == goal;
     live->is_needed |= !goal;
-    if (live->is_needed && goal && live->source->fed_by) mark_feeders(live->source->fed_by);
+    if (live->is_needed && goal && live->fed_by) mark_feeders(live->fed_by);
   }
 }
 
 // Stages that are fed by others are set up first, so that they are ready for the first element.
 static void start_stages(bool is_fed) {
   for (BeamLive *live = stream.first; live; live = live->next) {
-    if (live->has_started || (is_fed ? !live->source->fed_by : !live->is_needed)) continue;
+    if (live->has_started || (is_fed ? !live->fed_by : !live->is_needed)) continue;
     live->has_started = true;
     beam_allocate(&live->worker.cx, 1);
     beam_call_hook(&live->worker, live->worker.stage->set_up);
     if (live->source->arm) live->source->arm(live->source, live);
     live->has_thread = live->source->may_block && beam_start_thread(&live->thread, run_thread, live);
     stream.threads_running += live->has_thread;
-    if (!live->has_thread && !(is_fed && live->source->fed_by->feeders)) run_to_end(live);
+    if (!live->has_thread && !(is_fed && live->fed_by->feeders)) run_to_end(live);
   }
 }
 
@@ -204,6 +231,7 @@ void beam_await(const BeamSink *goal) {
   stream.is_complete = !goal;
   mark_feeders(goal);
   start_stages(true);
+  if (stream.pulse) stream.pulse(); // some input may have ended while a view was made
   start_stages(false);
   wait_for_threads();
   beam_unlock(&stream.monitor);

@@ -16,7 +16,6 @@ void beam_live_flush(BeamWorker *worker);
 
 // For a source that pushes: runs the stage's loop once on `input`, whose elements have `pane`.
 void beam_live_run(BeamLive *live, void *input, BeamPane pane);
-bool beam_live_is_stopped(const BeamLive *live);
 
 // Whether nothing will ever feed the sink again.
 bool beam_sink_has_ended(const BeamSink *sink);

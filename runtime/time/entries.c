@@ -7,10 +7,30 @@
 
 static uint64_t hash_of(BeamString key) { return beam_hash_bytes(key.data, key.size, beam_seed); }
 
-BeamEntry *beam_entries_find(const BeamEntries *entries, BeamString key, const BeamEntry *previous) {
+BeamEntry *beam_entry_new(size_t entry_size, BeamString key, size_t value_size) {
+  size_t record_size = sizeof(BeamRecord) + key.size + ((value_size + 7) & ~(size_t)7);
+  BeamEntry *entry = beam_calloc(1, entry_size + record_size + BEAM_SLACK);
+  entry->record = (BeamRecord *)((char *)entry + entry_size);
+  *entry->record = (BeamRecord){(uint32_t)key.size, (uint32_t)record_size};
+  memcpy(entry->record + 1, key.data, key.size);
+  return entry;
+}
+
+void beam_entry_discard(BeamEntry *entry) {
+  entry->is_discarded = true;
+  if (entry->references == 0) free(entry);
+}
+
+bool beam_entry_release(BeamEntry *entry) {
+  bool is_in_use = !entry->is_discarded;
+  if (--entry->references == 0 && !is_in_use) free(entry);
+  return is_in_use;
+}
+
+BeamEntry *beam_entries_find(const BeamEntries *entries, BeamString key) {
   if (!entries->buckets) return NULL;
-  uint64_t hash = previous ? previous->hash : hash_of(key);
-  BeamEntry *entry = previous ? previous->next : entries->buckets[hash & entries->mask];
+  uint64_t hash = hash_of(key);
+  BeamEntry *entry = entries->buckets[hash & entries->mask];
   while (entry && (entry->hash != hash || !beam_string_equal(beam_key_of(entry->record), key)))
     entry = entry->next;
   return entry;
@@ -33,12 +53,8 @@ static void grow(BeamEntries *entries) {
 
 BeamEntry *beam_entries_add(BeamEntries *entries, BeamString key, size_t value_size) {
   if (2 * entries->count++ >= entries->mask) grow(entries);
-  size_t record_size = sizeof(BeamRecord) + key.size + ((value_size + 7) & ~(size_t)7);
-  BeamEntry *entry = beam_calloc(1, entries->entry_size + record_size + BEAM_SLACK);
+  BeamEntry *entry = beam_entry_new(entries->entry_size, key, value_size);
   entry->hash = hash_of(key);
-  entry->record = (BeamRecord *)((char *)entry + entries->entry_size);
-  *entry->record = (BeamRecord){(uint32_t)key.size, (uint32_t)record_size};
-  memcpy(entry->record + 1, key.data, key.size);
   link_entry(entries, entry);
   return entry;
 }
@@ -48,14 +64,7 @@ void beam_entries_remove(BeamEntries *entries, BeamEntry *entry) {
   while (*link != entry) link = &(*link)->next;
   *link = entry->next;
   entries->count--;
-  entry->is_removed = true;
-  if (entry->references == 0) free(entry);
-}
-
-bool beam_entry_release(BeamEntry *entry) {
-  bool is_in_table = !entry->is_removed;
-  if (--entry->references == 0 && !is_in_table) free(entry);
-  return is_in_table;
+  beam_entry_discard(entry);
 }
 
 BeamEntry *beam_entries_next(const BeamEntries *entries, const BeamEntry *previous) {

@@ -9,7 +9,7 @@ typedef struct BeamEntry {
   uint64_t hash;
   BeamRecord *record;
   int references; // from queues, which may outlast its place in the table
-  bool is_removed;
+  bool is_discarded;
 } BeamEntry;
 
 typedef struct {
@@ -18,14 +18,18 @@ typedef struct {
   size_t mask, count;
 } BeamEntries;
 
-// The first entry with `key`, or the next after `previous`; NULL if there is none.
-BeamEntry *beam_entries_find(const BeamEntries *entries, BeamString key, const BeamEntry *previous);
-// A zeroed entry, whose record has `value_size` bytes after its key.
-BeamEntry *beam_entries_add(BeamEntries *entries, BeamString key, size_t value_size);
-// Frees it too, unless something refers to it.
-void beam_entries_remove(BeamEntries *entries, BeamEntry *entry);
-// Drops a reference. False if the entry has been removed, and so must not be used.
+// A zeroed entry that is in no table, whose record has `value_size` bytes after its key.
+BeamEntry *beam_entry_new(size_t entry_size, BeamString key, size_t value_size);
+// Frees it, now or when nothing refers to it any more.
+void beam_entry_discard(BeamEntry *entry);
+// Drops a reference. False if the entry has been discarded, and so must not be used.
 bool beam_entry_release(BeamEntry *entry);
+
+// NULL if there is none.
+BeamEntry *beam_entries_find(const BeamEntries *entries, BeamString key);
+BeamEntry *beam_entries_add(BeamEntries *entries, BeamString key, size_t value_size);
+// Discards it too.
+void beam_entries_remove(BeamEntries *entries, BeamEntry *entry);
 // The entry after `previous`, which is NULL for the first, in no particular order.
 BeamEntry *beam_entries_next(const BeamEntries *entries, const BeamEntry *previous);
 

@@ -14,6 +14,8 @@ void beam_shuffle_by_window(BeamShuffle *shuffle, const BeamWindows *windows, Be
 void beam_combine_by_window(BeamCombine *combine, const BeamWindows *windows, BeamWatermarks marks);
 // For a stateful dofn. A record's value starts with its time, encoded as in a key. `windows` may be NULL.
 void beam_shuffle_by_time(BeamShuffle *shuffle, const BeamWindows *windows, BeamWatermarks marks);
+// For Limit in the global window.
+void beam_shuffle_on_arrival(BeamShuffle *shuffle, BeamWatermarks marks);
 
 // In place of `beam_shuffle_source`.
 BeamSource *beam_timed_source(BeamShuffle *shuffle);

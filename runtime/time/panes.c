@@ -7,7 +7,14 @@
 #include "time/watermark.h"
 #include "value/text.h"
 
+#include <search.h>
 #include <stdlib.h>
+
+// One key's sessions, which never overlap, in a tree of `tsearch`.
+typedef struct {
+  BeamEntry entry;
+  void *tree;
+} Sessions;
 
 typedef struct {
   BeamEntry entry;
@@ -16,6 +23,7 @@ typedef struct {
   int64_t deadline; // of AfterProcessingTime; 0 if there is none
   int64_t fresh;    // the elements since it last fired
   bool has_fired_on_time, is_merged;
+  Sessions *siblings; // NULL unless it is a session
   BeamBuffer records; // each follows a number that gives its place in the input
 } Pane;
 
@@ -30,7 +38,7 @@ typedef struct {
   const BeamWindowing *is;
   const BeamAccumulator *accumulator; // NULL if the panes hold records
   bool is_per_key, is_sorted;
-  BeamEntries panes;
+  BeamEntries panes, sessions; // only one is used
   BeamQueue by_due;
   BeamBuffer deadlines; // in order, from `next_deadline` on
   size_t next_deadline;
@@ -54,9 +62,22 @@ static void enqueue(Panes *p, Pane *pane, int64_t due) {
   beam_queue_push(&p->by_due, pane);
 }
 
-static void remove_pane(Panes *p, Pane *pane) {
+// Sessions that overlap are equal.
+static int by_time(const void *first, const void *second) {
+  const Pane *a = first, *b = second;
+  return (a->start >= b->end) - (a->end <= b->start);
+}
+
+static void expire(Panes *p, Pane *pane) {
   beam_buffer_free(&pane->records);
-  beam_entries_remove(&p->panes, &pane->entry);
+  Sessions *siblings = pane->siblings;
+  if (!siblings) {
+    beam_entries_remove(&p->panes, &pane->entry);
+    return;
+  }
+  tdelete(pane, &siblings->tree, by_time);
+  beam_entry_discard(&pane->entry);
+  if (!siblings->tree) beam_entries_remove(&p->sessions, &siblings->entry);
 }
 
 static int by_arrival(const void *a, const void *b) {
@@ -83,15 +104,14 @@ static void fire(Panes *p, Pane *pane, BeamPane timing) {
   if (p->is->discards && pane->fresh == 0) return;
   p->firing.size = p->scratch.size = 0;
   if (p->accumulator) {
-    beam_put_accumulator(&p->scratch, p->accumulator,
-                         pane->entry.record); // a copy, since the stage may change it
+    // A copy, since the stage may change it.
+    beam_put_accumulator(&p->scratch, p->accumulator, pane->entry.record);
     beam_append_bytes(&p->firing, &p->scratch.data, sizeof(BeamRecord *));
   } else {
     list_records(p, pane);
   }
-  beam_live_run(p->waiter.live,
-                &(BeamRecords){(const BeamRecord **)p->firing.data,
-                               (const BeamRecord **)(p->firing.data + p->firing.size)},
+  const BeamRecord **records = (const BeamRecord **)p->firing.data;
+  beam_live_run(p->waiter.live, &(BeamRecords){records, records + p->firing.size / sizeof(BeamRecord *)},
                 timing);
   pane->fresh = pane->deadline = 0;
   if (!p->is->discards) return;
@@ -104,7 +124,7 @@ static void meet_deadlines(Panes *p) {
   for (int64_t now = beam_wall_clock(); p->next_deadline < p->deadlines.size;
        p->next_deadline += sizeof(Deadline)) {
     Deadline next = *(const Deadline *)(p->deadlines.data + p->next_deadline);
-    if (next.time > now && !next.pane->entry.is_removed) break;
+    if (next.time > now && !next.pane->entry.is_discarded) break;
     if (beam_entry_release(&next.pane->entry) && next.pane->deadline == next.time)
       fire(p, next.pane, BEAM_EARLY);
   }
@@ -128,65 +148,80 @@ static void advance(BeamWaiter *waiter, int64_t watermark) {
       fire(p, pane, BEAM_ON_TIME), pane->has_fired_on_time = true;
     int64_t next = pane->end + (pane->has_fired_on_time ? p->is->lateness : 0);
     if (pane->has_fired_on_time && next <= watermark)
-      remove_pane(p, pane);
+      expire(p, pane);
     else
       enqueue(p, pane, next);
   }
   meet_deadlines(p);
 }
 
-static Pane *add_pane(Panes *p, BeamString key, int64_t start, int64_t end) {
-  Pane *pane = (Pane *)beam_entries_add(&p->panes, key, p->accumulator ? p->accumulator->size : 0);
-  pane->start = start;
-  pane->end = end;
-  enqueue(p, pane, end);
+static Pane *find_pane(Panes *p, const BeamRecord *record) {
+  BeamString key = {beam_record_key(record), p->is_per_key ? record->key_size : sizeof(int64_t)};
+  Pane *pane = (Pane *)beam_entries_find(&p->panes, key);
+  if (pane) return pane;
+  pane = (Pane *)beam_entries_add(&p->panes, key, p->accumulator ? p->accumulator->size : 0);
+  pane->end = beam_window_end(record);
+  enqueue(p, pane, pane->end);
   return pane;
 }
 
-static Pane *find_pane(Panes *p, const BeamRecord *record) {
-  BeamString key = {beam_record_key(record), p->is_per_key ? record->key_size : sizeof(int64_t)};
-  Pane *pane = (Pane *)beam_entries_find(&p->panes, key, NULL);
-  return pane ? pane : add_pane(p, key, 0, beam_window_end(record));
+static Pane *new_session(Panes *p, Sessions *siblings, const Pane *window) {
+  Pane *session = (Pane *)beam_entry_new(sizeof(Pane), beam_key_of(siblings->entry.record), 0);
+  session->start = window->start;
+  session->end = window->end;
+  session->siblings = siblings;
+  enqueue(p, session, session->end);
+  return session;
 }
 
-static void widen(Pane *session, int64_t start, int64_t end) {
-  session->has_fired_on_time &= end <= session->end;
-  session->start = BEAM_MIN(session->start, start);
-  session->end = BEAM_MAX(session->end, end);
+static void widen(Pane *session, const Pane *other) {
+  session->has_fired_on_time &= other->end <= session->end;
+  session->start = BEAM_MIN(session->start, other->start);
+  session->end = BEAM_MAX(session->end, other->end);
 }
 
-static void absorb(Panes *p, Pane *session, Pane *other) {
+// The one that is due first absorbs the other, and keeps its place in the queue.
+static Pane *merge(Pane *first, Pane *second) {
+  Pane *session = first->due <= second->due ? first : second, *other = session == first ? second : first;
   if (other->records.size > session->records.size) {
     BeamBuffer smaller = session->records;
     session->records = other->records;
     other->records = smaller;
   }
   beam_append_bytes(&session->records, other->records.data, other->records.size);
-  widen(session, other->start, other->end);
+  widen(session, other);
   session->fresh += other->fresh;
   session->is_merged = true;
-  remove_pane(p, other);
+  beam_buffer_free(&other->records);
+  beam_entry_discard(&other->entry);
+  return session;
 }
 
-// Sessions that the record's window overlaps join the one that is due first, which keeps its place in the
-// queue.
+// Takes the sessions that overlap `window` out of the tree, as one. NULL if there are none.
+static Pane *take_overlapping(Sessions *sessions, const Pane *window) {
+  Pane *merged = NULL;
+  for (Pane **node; (node = tfind(window, &sessions->tree, by_time));) {
+    Pane *session = *node;
+    tdelete(session, &sessions->tree, by_time);
+    merged = merged ? merge(merged, session) : session;
+  }
+  return merged;
+}
+
 static Pane *find_session(Panes *p, const BeamRecord *record) {
   const char *at = beam_record_key(record);
-  int64_t end = beam_take_key_int(&at), start = beam_session_start(record);
-  BeamString key = {at, p->is_per_key ? record->key_size - sizeof end : 0};
-  Pane *found = NULL;
-  for (Pane *pane = (Pane *)beam_entries_find(&p->panes, key, NULL), *next; pane; pane = next) {
-    next = (Pane *)beam_entries_find(&p->panes, key, &pane->entry);
-    if (pane->end <= start || pane->start >= end) continue;
-    Pane *kept = !found || pane->due < found->due ? pane : found;
-    if (found) absorb(p, kept, kept == pane ? found : pane);
-    found = kept;
-  }
-  if (found) widen(found, start, end);
-  if (found && (found->has_fired_on_time || found->due <= found->end)) return found;
-  Pane *fresh = add_pane(p, key, found ? found->start : start, found ? found->end : end);
-  if (found) absorb(p, fresh, found); // it was queued for its expiry, which is after its new end
-  return fresh;
+  Pane window = {.start = beam_session_start(record), .end = beam_take_key_int(&at)};
+  BeamString key = {at, p->is_per_key ? record->key_size - sizeof window.end : 0};
+  Sessions *siblings = (Sessions *)beam_entries_find(&p->sessions, key);
+  if (!siblings) siblings = (Sessions *)beam_entries_add(&p->sessions, key, 0);
+  Pane *session = take_overlapping(siblings, &window);
+  if (!session) session = new_session(p, siblings, &window);
+  widen(session, &window);
+  // One that was queued for its expiry may now have to fire before that.
+  if (!session->has_fired_on_time && session->due > session->end)
+    session = merge(session, new_session(p, siblings, session));
+  if (!tsearch(session, &siblings->tree, by_time)) beam_die("out of memory");
+  return session;
 }
 
 static void take(BeamWaiter *waiter, const BeamRecord *record) {
@@ -241,6 +276,7 @@ static Panes *add_panes(BeamShuffle *shuffle, const BeamWindows *windows, BeamWa
                .is_per_key = is_per_key,
                .is_sorted = shuffle->arrangement == BEAM_SORTED,
                .panes.entry_size = sizeof(Pane),
+               .sessions.entry_size = sizeof(Sessions),
                .by_due.precedes = is_due_first};
   beam_waiter_add(&p->waiter, &ops, windows->is.trigger == BEAM_AFTER_DELAY);
   return p;

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
   BeamWaiter waiter;
-  const BeamWindows *windows;
+  const BeamWindows *windows; // NULL if state never expires
   BeamEntries keys;
   BeamQueue events;
   int64_t events_added, now;
@@ -85,7 +85,7 @@ BeamTimeline beam_timeline_begin(BeamContext *cx, const BeamShuffle *shuffle, Be
     return (BeamTimeline){group, BEAM_LAST_TIME};
   }
   if (!s->fields) learn_fields(s, state, count);
-  s->running = (Key *)beam_entries_find(&s->keys, beam_key_of(first), NULL);
+  s->running = (Key *)beam_entries_find(&s->keys, beam_key_of(first));
   if (s->running) {
     cx->timer = s->running->timer;
     copy_fields(s, (char *)beam_record_value(s->running->entry.record), false);
@@ -130,10 +130,6 @@ void beam_state_compact(const BeamShuffle *shuffle, BeamArena *arena, BeamHeap *
   beam_buffer_free(&all);
 }
 
-static void run(States *s, const BeamRecord *record) {
-  beam_live_run(s->waiter.live, &(BeamRecords){&record, &record + 1}, BEAM_ON_TIME);
-}
-
 static void handle_for_key(States *s, const Event *event) {
   Key *key = event->key;
   if (event->kind == EVENT_EXPIRY) {
@@ -142,7 +138,7 @@ static void handle_for_key(States *s, const Event *event) {
   } else if (event->time == key->queued) {
     key->queued = key->timer > event->time ? key->timer : BEAM_NO_TIMER;
     if (key->timer <= event->time)
-      run(s, key->entry.record);
+      beam_waiter_run(&s->waiter, key->entry.record);
     else if (key->timer != BEAM_NO_TIMER)
       add_event(s, key->timer, EVENT_TIMER, key, NULL);
   }
@@ -154,7 +150,7 @@ static void advance(BeamWaiter *waiter, int64_t watermark) {
     beam_queue_pop(&s->events);
     s->now = event->time;
     if (!event->key)
-      run(s, event->record);
+      beam_waiter_run(&s->waiter, event->record);
     else if (beam_entry_release(&event->key->entry))
       handle_for_key(s, event);
   }
@@ -170,7 +166,7 @@ void beam_shuffle_by_time(BeamShuffle *shuffle, const BeamWindows *windows, Beam
   if (!beam_is_streaming) return;
   States *s = beam_malloc(sizeof *s);
   *s = (States){.waiter = {shuffle, marks, NULL, take, advance, .is_eager = true},
-                .windows = windows,
+                .windows = windows && windows->is.kind != BEAM_GLOBAL_WINDOWS ? windows : NULL,
                 .keys.entry_size = sizeof(Key),
                 .events.precedes = happens_first};
   beam_waiter_add(&s->waiter, &ops, false);

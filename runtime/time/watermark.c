@@ -4,7 +4,7 @@
 #include "value/print.h"
 
 static BeamClock *clocks;
-static BeamWaiter *first_waiter, *last_waiter;
+static BeamWaiter *first_waiter, **next_waiter = &first_waiter;
 
 int64_t beam_watermark(BeamWatermarks marks) {
   int64_t least = INT64_MAX;
@@ -14,10 +14,7 @@ int64_t beam_watermark(BeamWatermarks marks) {
 
 // A step's own watermark moves only once it has fired, so that its results are not late downstream.
 static void advance_to(BeamWaiter *waiter, int64_t watermark) {
-  if (!waiter->live || waiter->is_advancing) return;
-  waiter->is_advancing = true;
   waiter->advance(waiter, watermark);
-  waiter->is_advancing = false;
   waiter->shuffle->watermark = BEAM_MAX(waiter->shuffle->watermark, watermark);
 }
 
@@ -31,7 +28,7 @@ void beam_clock_tick(BeamClock *clock, int64_t time) {
   clock->newest = BEAM_MAX(clock->newest, time);
   if (time - clock->max_delay <= clock->watermark) return;
   clock->watermark = time - clock->max_delay;
-  advance_from(first_waiter);
+  advance_from(*clock->later);
 }
 
 static void follow_wall_clock(BeamClock *clock) {
@@ -61,6 +58,7 @@ void beam_clock_init(BeamClock *clock, const BeamStep *step, int64_t max_delay, 
                        .idle = has_idle ? idle : 0,
                        .watermark = INT64_MIN,
                        .newest = INT64_MIN,
+                       .later = next_waiter,
                        .next = clocks};
   clocks = clock;
   beam_sink_init(&clock->sink, &ops, step);
@@ -123,7 +121,7 @@ void beam_waiter_add(BeamWaiter *waiter, const BeamSinkOps *ops, bool uses_wall_
   waiter->shuffle->waiter = waiter;
   waiter->source =
       (BeamSource){.next = fire_all, .close = disarm, .arm = arm, .step = sink->step, .fed_by = sink};
-  *(last_waiter ? &last_waiter->next : &first_waiter) = waiter;
-  last_waiter = waiter;
+  *next_waiter = waiter;
+  next_waiter = &waiter->next;
   beam_set_pulse(pulse, uses_wall_clock);
 }

@@ -12,11 +12,15 @@ typedef struct BeamWaiter {
   void (*take)(struct BeamWaiter *, const BeamRecord *);
   // Fires what the watermark has reached, and what the wall clock has.
   void (*advance)(struct BeamWaiter *, int64_t watermark);
-  bool is_eager;     // something may be due as soon as a record is taken
-  bool is_advancing; // a WithTimestamps after it can call back while it fires
+  bool is_eager; // something may be due as soon as a record is taken
   struct BeamWaiter *next;
   BeamSource source;
 } BeamWaiter;
 
 // Waiters are added upstream first. `uses_wall_clock` makes them advance even when there is no input.
 void beam_waiter_add(BeamWaiter *waiter, const BeamSinkOps *ops, bool uses_wall_clock);
+
+// Runs the stage that it feeds on one record.
+static inline void beam_waiter_run(BeamWaiter *waiter, const BeamRecord *record) {
+  beam_live_run(waiter->live, &(BeamRecords){&record, &record + 1}, BEAM_ON_TIME);
+}

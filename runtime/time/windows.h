@@ -15,8 +15,9 @@ typedef struct BeamClock {
   BeamSink sink; // so that it knows when its input has ended
   int64_t max_delay, idle, watermark;
   int64_t newest;
-  bool has_input;     // since the last pulse
-  int64_t last_input; // by the wall clock
+  bool has_input;                  // since the last pulse
+  int64_t last_input;              // by the wall clock
+  struct BeamWaiter *const *later; // the steps that it may wake; an earlier one may be in mid-firing
   struct BeamClock *next;
 } BeamClock;
 
