@@ -51,3 +51,31 @@ equal() { [ "$1" = "$2" ] || die "got '$1', expected '$2'"; }
 
 # absent PATH
 absent() { [ ! -e "$1" ] || die "$1 exists"; }
+
+# live COMMAND...: starts it, as $live, between two pipes. `send` writes to it and `receives` reads from it.
+live() {
+  rm -f to_live from_live
+  mkfifo to_live from_live
+  "$@" <to_live >from_live &
+  live=$!
+  exec 3>to_live 4<from_live
+}
+
+# send LINE...
+send() { printf '%s\n' "$@" >&3; }
+
+# receives LINE...: these come next.
+receives() {
+  local expected line
+  for expected; do
+    read -r -t 20 line <&4 || die "'$expected' did not arrive"
+    equal "$line" "$expected"
+  done
+}
+
+# ends: it writes nothing more, and exits 0.
+ends() {
+  equal "$(timeout 20 cat <&4 || echo still running)" ""
+  wait "$live"
+  exec 3>&- 4<&-
+}
