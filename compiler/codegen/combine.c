@@ -42,7 +42,8 @@ static void declare_struct(Gen *g, const Step *step, Accumulator *accumulator) {
   }
   if (step->combine.has_input) builder_format(&members, "  bool has_input;\n");
   accumulator->c_type = file_name(&g->file, "Accumulator");
-  file_add(&g->file, SECTION_TYPES, "typedef struct {\n%s} %s;\n", members.data, accumulator->c_type);
+  file_add(&g->file, SECTION_TYPES, "typedef struct {\n%s} %s;\n", builder_string(&members),
+           accumulator->c_type);
 }
 
 static void gen_adds(Gen *g, const Step *step, Site site, const char *inputs) {

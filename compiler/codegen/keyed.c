@@ -1,6 +1,8 @@
 // Barriers: the code that puts elements into a shuffle, and the loop that takes them out.
 #include "codegen/gen.h"
 
+#include "plan/rewrite.h"
+
 enum { NO_SIDE = -1 };
 
 static bool keeps_origin(const Step *step) {
@@ -25,22 +27,31 @@ static bool is_keyed_view(const Step *step) {
   return step->kind == STEP_VIEW && (step->view.kind == VIEW_DICT || step->view.kind == VIEW_MULTIMAP);
 }
 
+static const char *arrangement_of(const Step *step) {
+  if (step->kind == STEP_SORT) return "BEAM_SORTED";
+  if (step->kind == STEP_GROUP && step->join && !has_sessions(step)) return "BEAM_JOINED";
+  return step->kind == STEP_GROUP || is_keyed_view(step) || waits_for_time(step) ? "BEAM_GROUPED"
+                                                                                 : "BEAM_IN_ORDER";
+}
+
 void init_barrier(Gen *g, const Step *step) {
   if (step->kind == STEP_COMBINE) {
     init_combine(g, step);
     return;
   }
-  file_include(&g->file, step->kind == STEP_VIEW ? "keyed/view.h" : "keyed/shuffle.h");
+  Expr *limit = step->kind == STEP_SORT ? sort_limit(step) : limits_input(step) ? step->limit : NULL;
+  file_include(&g->file, step->kind == STEP_VIEW ? "keyed/view.h"
+                         : limit                 ? "keyed/limit.h"
+                                                 : "keyed/shuffle.h");
   declare_object(g, step, "BeamShuffle ", "shuffle", ".sink");
   const char *object = step_code(g, step)->object, *info = step_info(g, step);
-  bool is_grouped = step->kind == STEP_GROUP || is_keyed_view(step) || waits_for_time(step);
-  const char *arrangement = step->kind == STEP_SORT ? "SORTED" : is_grouped ? "GROUPED" : "IN_ORDER";
   if (step->kind == STEP_LIMIT && !expr_is_literal(step->limit))
     LINE("beam_check_range(&%s, \"Limit's count\", (double)%s, 0, 1e19);", info, gen_expr(g, step->limit));
-  if (limits_input(step))
-    LINE("beam_limit_init(&%s, &%s, %s);", object, info, gen_expr(g, step->limit));
+  if (limit)
+    LINE("beam_%s_init(&%s, &%s, %s);", step->kind == STEP_SORT ? "limited_sort" : "limit", object, info,
+         gen_expr(g, limit));
   else
-    LINE("beam_shuffle_init(&%s, &%s, BEAM_%s);", object, info, arrangement);
+    LINE("beam_shuffle_init(&%s, &%s, %s);", object, info, arrangement_of(step));
 }
 
 void gen_put_key(Gen *g, const Step *step, const char *at, Encoded key) {

@@ -1,5 +1,6 @@
 // Runs the planning passes. The two smallest, which prune and place steps, are here.
 #include "plan/passes.h"
+#include "plan/rewrite.h"
 
 // A C compiler's time grows faster than a function's size, so large stages are cut into functions.
 enum { MOST_STEPS_INLINE = 40 };
@@ -106,6 +107,7 @@ void place_steps(Program *program) {
 Plan *plan_program(Program *program) {
   Plan *plan = NEW(Plan, .program = program);
   remove_dead_steps(program);
+  split_distinct_counts(program);
   schedule_stages(plan);
   place_steps(program);
   find_demands(program);

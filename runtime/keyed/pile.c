@@ -9,7 +9,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FIRST_STRIDE = 8 << 10, MOST_SAMPLES = 16384, FEWEST_SAMPLES = 64, SAMPLE_MEMORY = 1 << 20 };
+enum {
+  FIRST_STRIDE = 8 << 10,
+  MOST_SAMPLES = 16384,
+  FEW_SAMPLES = 64,
+  FEWEST_SAMPLES = 7,
+  SAMPLE_MEMORY = 1 << 20
+};
 
 // All piles together may keep half of the memory; tables and the bundles in flight share the rest.
 static _Atomic size_t memory_held;
@@ -24,9 +30,17 @@ BeamPile *beam_pile_new(const BeamStep *step, bool is_keyed) {
   BeamPile *pile = beam_malloc(sizeof *pile);
   *pile = (BeamPile){.step = step,
                      .is_keyed = is_keyed,
+                     .root = pile,
                      .fd = -1,
                      .sample_stride = BEAM_MIN(FIRST_STRIDE, beam_limits.bundle_size)};
   return pile;
+}
+
+BeamPile *beam_pile_child(BeamPile *parent, bool is_keyed) {
+  BeamPile *child = beam_pile_new(parent->step, is_keyed);
+  child->root = parent->root;
+  child->next = parent->next;
+  return parent->next = child;
 }
 
 void beam_pile_free(BeamPile *pile) {
@@ -50,13 +64,13 @@ static _Noreturn void disk_failed(const BeamPile *pile) {
 }
 
 void beam_block_write(const BeamPile *pile, int64_t offset, const char *data, size_t size) {
-  if (!beam_write_fully(pile->fd, data, size, offset)) disk_failed(pile);
+  if (!beam_write_fully(pile->root->fd, data, size, offset)) disk_failed(pile);
 }
 
 void beam_block_read(const BeamPile *pile, const BeamBlock *block, size_t start, size_t size, char *out) {
   if (block->data)
     memcpy(out, block->data + start, size);
-  else if (!beam_read_fully(pile->fd, out, size, block->offset + (int64_t)start))
+  else if (!beam_read_fully(pile->root->fd, out, size, block->offset + (int64_t)start))
     disk_failed(pile);
 }
 
@@ -71,11 +85,12 @@ static BeamBlock *add_empty_block(BeamPile *pile, size_t needed) {
   size_t capacity = beam_block_size(pile->size, needed);
   if (claim_memory(capacity))
     return add_block(pile, (BeamBlock){.data = beam_pages_new(capacity), .capacity = capacity});
-  if (pile->fd < 0 && (pile->fd = beam_temp_file(beam_limits.temp_dir)) < 0) disk_failed(pile);
-  fallocate(pile->fd, 0, pile->disk_size,
-            (int64_t)capacity); // only for speed: a write reports any lack of space
-  pile->disk_size += (int64_t)capacity;
-  return add_block(pile, (BeamBlock){.offset = pile->disk_size - (int64_t)capacity, .capacity = capacity});
+  BeamPile *root = pile->root;
+  if (root->fd < 0 && (root->fd = beam_temp_file(beam_limits.temp_dir)) < 0) disk_failed(pile);
+  int64_t offset = root->disk_size;
+  root->disk_size += (int64_t)capacity;
+  fallocate(root->fd, 0, offset, (int64_t)capacity); // only for speed: a write reports any lack of space
+  return add_block(pile, (BeamBlock){.offset = offset, .capacity = capacity});
 }
 
 static void add_sample(BeamBuffer *samples, const BeamRecord *record) {
@@ -95,6 +110,14 @@ static void halve_samples(BeamPile *pile) {
   pile->sample_stride *= 2;
 }
 
+// Long keys get fewer samples, at the cost of splitting their ranges again.
+static bool has_too_many_samples(const BeamPile *pile) {
+  size_t size = pile->samples.size;
+  return pile->sample_count > (size > beam_limits.memory / 8 ? FEWEST_SAMPLES
+                               : size > SAMPLE_MEMORY        ? FEW_SAMPLES
+                                                             : MOST_SAMPLES);
+}
+
 // Takes a key at every stride's worth of bytes, so that ranges come out even in size.
 static void sample_keys(BeamPile *pile, const char *records, size_t size) {
   if (!pile->is_keyed) return;
@@ -112,9 +135,7 @@ static void sample_keys(BeamPile *pile, const char *records, size_t size) {
   beam_lock(&pile->lock);
   beam_append_bytes(&pile->samples, taken.data, taken.size);
   pile->sample_count += count;
-  while (pile->sample_count > MOST_SAMPLES ||
-         (pile->samples.size > SAMPLE_MEMORY && pile->sample_count > FEWEST_SAMPLES))
-    halve_samples(pile);
+  while (has_too_many_samples(pile)) halve_samples(pile);
   beam_unlock(&pile->lock);
   beam_buffer_free(&taken);
 }
@@ -145,10 +166,16 @@ void beam_pile_append(BeamPile *pile, BeamWorker *worker, const char *records, s
   beam_unlock(&pile->lock);
 }
 
-void beam_pile_adopt(BeamPile *pile, BeamWorker *worker, char *records, size_t size, size_t capacity) {
+void beam_pile_write(BeamPile *pile, const char *records, size_t size) {
+  BeamWorker worker = {0};
+  beam_pile_append(pile, &worker, records, size);
+  beam_run_jobs(&worker);
+  beam_worker_free(&worker);
+}
+
+void beam_pile_adopt(BeamPile *pile, char *records, size_t size, size_t capacity) {
   if (size < capacity / 2 || !claim_memory(capacity)) {
-    beam_pile_append(pile, worker, records, size);
-    beam_run_jobs(worker);
+    beam_pile_write(pile, records, size);
     beam_pages_free(records, capacity);
     return;
   }

@@ -8,6 +8,13 @@ void beam_record_too_large(void) {
   beam_die("an element that is grouped or sorted is over 2 GiB, which is the limit");
 }
 
+BeamRecords beam_list_records(const BeamBuffer *data, BeamBuffer *list) {
+  const BeamRecord **first = (const BeamRecord **)beam_buffer_reserve(list, data->size + sizeof(void *)),
+                   **end = first;
+  for (size_t at = 0, size = data->size; at < size; at += (*end++)->size) *end = beam_record_at(data, at);
+  return (BeamRecords){first, end};
+}
+
 // A dict that is a value is rebuilt when it is read, so it need not be sorted first.
 static BeamList items_of(BeamEncoding encoding, const BeamType *type, const void *value) {
   if (type->kind == BEAM_KIND_LIST || encoding == BEAM_AS_KEY) return beam_items(type, value);

@@ -23,6 +23,17 @@ BEAM_INLINE const BeamRecord *beam_record_after(const BeamRecord *record) {
   return (const BeamRecord *)((const char *)record + record->size);
 }
 
+BEAM_INLINE const BeamRecord *beam_record_at(const BeamBuffer *records, size_t offset) {
+  return (const BeamRecord *)(records->data + offset);
+}
+
+typedef struct {
+  const BeamRecord *const *next, *const *end;
+} BeamRecords;
+
+// Lists the records in `data`, keeping the pointers in `list`.
+BeamRecords beam_list_records(const BeamBuffer *data, BeamBuffer *list);
+
 // For keys that are not empty. Most are one word or two, and that takes no branch.
 BEAM_INLINE bool beam_same_key(const BeamRecord *a, const BeamRecord *b) {
   const char *x = beam_record_key(a), *y = beam_record_key(b);
@@ -155,6 +166,15 @@ size_t beam_encoded_room(const BeamType *type, const void *value);
 char *beam_encode(char *at, BeamEncoding encoding, const BeamType *type, const void *value);
 const char *beam_decode(BeamContext *cx, const char *at, BeamEncoding encoding, const BeamType *type,
                         void *value);
+
+// With several inputs, a value has the number of the one that it came from, `offset` bytes in.
+BEAM_INLINE char *beam_put_side(char *at, int side) {
+  return (char *)memcpy(at, &side, sizeof side) + sizeof side;
+}
+
+BEAM_INLINE int beam_record_side(const BeamRecord *record, int offset) {
+  return (int)beam_load64(beam_record_value(record) + offset);
+}
 
 // The current element's file and line, for a record that stays in this process.
 enum { BEAM_ORIGIN_ROOM = 24 };

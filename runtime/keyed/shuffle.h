@@ -7,6 +7,7 @@ typedef enum {
   BEAM_IN_ORDER, // as the records came
   BEAM_SORTED,   // by key, and then as they came
   BEAM_GROUPED,  // likewise, with all of a key's records in one bundle
+  BEAM_JOINED,   // likewise, or with some from each of its two sides, so that every pair is in one bundle
   BEAM_GLOBAL,   // all in one group, even if there are none
 } BeamArrangement;
 
@@ -14,7 +15,10 @@ typedef struct BeamShuffle {
   BeamSink sink;
   BeamArrangement arrangement;
   struct BeamPile *pile;
-  int64_t wanted; // how many more records a Limit takes
+  void (*flush)(struct BeamShuffle *); // piles what it has held back, once all has come; may be NULL
+  // For a Limit.
+  int64_t wanted;
+  struct BeamLeaders *leaders;
   // For event time.
   int64_t watermark;            // of what comes out of it
   struct BeamWaiter *waiter;    // which takes its records, in a stream
@@ -22,14 +26,9 @@ typedef struct BeamShuffle {
 } BeamShuffle;
 
 void beam_shuffle_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement);
-void beam_limit_init(BeamShuffle *shuffle, const BeamStep *step, int64_t count);
 
 // Follows the last stage that feeds the shuffle, and empties it.
 BeamSource *beam_shuffle_source(BeamShuffle *shuffle);
-
-typedef struct {
-  const BeamRecord *const *next, *const *end;
-} BeamRecords;
 
 // The records of this thread's bundle. A source's input starts with them.
 BeamRecords beam_records(BeamContext *cx);
@@ -41,15 +40,6 @@ BEAM_INLINE bool beam_next_group(BeamRecords *records, BeamRecords *group) {
   while (++records->next < records->end && beam_same_key(*records->next, *group->next)) continue;
   group->end = records->next;
   return true;
-}
-
-// With several inputs, a value has the number of the one that it came from, `offset` bytes in.
-BEAM_INLINE char *beam_put_side(char *at, int side) {
-  return (char *)memcpy(at, &side, sizeof side) + sizeof side;
-}
-
-BEAM_INLINE int beam_record_side(const BeamRecord *record, int offset) {
-  return (int)beam_load64(beam_record_value(record) + offset);
 }
 
 BEAM_INLINE int64_t beam_count_side(BeamRecords group, int offset, int side) {

@@ -8,20 +8,13 @@ typedef struct {
   const BeamRecord *record;
 } Entry;
 
-static bool is_deeper_greater(const BeamRecord *a, const BeamRecord *b, size_t depth) {
-  while (8 * ++depth < a->key_size)
-    if (beam_key_word(a, depth) != beam_key_word(b, depth))
-      return beam_key_word(a, depth) > beam_key_word(b, depth);
-  return false;
-}
-
 static void insertion_sort(Entry *entries, size_t count, size_t depth) {
   for (size_t i = 1; i < count; i++) {
     Entry entry = entries[i];
     size_t at = i;
     for (; at > 0 && entries[at - 1].word >= entry.word; at--) {
       if (entries[at - 1].word == entry.word &&
-          !is_deeper_greater(entries[at - 1].record, entry.record, depth))
+          beam_compare_keys(entries[at - 1].record, entry.record, depth + 1) <= 0)
         break;
       entries[at] = entries[at - 1];
     }

@@ -20,11 +20,12 @@ typedef struct {
   _Atomic size_t next_block;
 } Split;
 
-// The size of a slice that sorts in cache, and of the largest that a thread may be given.
+// The size of a slice that sorts in cache.
 static size_t ideal_size(void) { return beam_limits.bundle_size + beam_limits.bundle_size / 2; }
-static size_t largest_size(void) {
-  return BEAM_MIN(BEAM_MIN(beam_limits.memory / 8 / (size_t)beam_limits.threads, LARGEST_SLICE),
-                  256 * beam_limits.bundle_size);
+
+size_t beam_largest_slice(void) {
+  size_t share = BEAM_MIN(beam_limits.memory / 8 / (size_t)beam_limits.threads, LARGEST_SLICE);
+  return BEAM_MIN(BEAM_MAX(share, ideal_size()), 256 * beam_limits.bundle_size);
 }
 
 static size_t common_words(const BeamRecord *a, const BeamRecord *b) {
@@ -44,7 +45,7 @@ static void choose_splitters(Split *split) {
   size_t affordable =
       BEAM_MAX(beam_limits.memory / 64 / pile->block_count, 15); // each block keeps every bucket's start
   size_t wanted =
-      BEAM_MIN(BEAM_MIN(pile->size / BEAM_MIN(ideal_size(), largest_size() / 2), pile->sample_count),
+      BEAM_MIN(BEAM_MIN(pile->size / BEAM_MIN(ideal_size(), beam_largest_slice() / 2), pile->sample_count),
                BEAM_MIN(affordable, MOST_SPLITTERS));
   for (size_t i = 0; i < wanted; i++) {
     const BeamRecord *sample = samples[(i + 1) * pile->sample_count / (wanted + 1)];
@@ -67,18 +68,11 @@ static void index_splitters(Split *split) {
   }
 }
 
-static int compare_from(const BeamRecord *a, const BeamRecord *b, size_t depth) {
-  for (; 8 * depth < a->key_size; depth++)
-    if (beam_key_word(a, depth) != beam_key_word(b, depth))
-      return beam_key_word(a, depth) < beam_key_word(b, depth) ? -1 : 1;
-  return 0;
-}
-
 // The bucket of a key that shares its first `depth` words with the splitters from `low` up to `high`.
 static size_t search(const Split *split, const BeamRecord *record, size_t low, size_t high, size_t depth) {
   while (low < high) {
     size_t middle = (low + high) / 2;
-    int sign = compare_from(record, split->splitters[middle], depth);
+    int sign = beam_compare_keys(record, split->splitters[middle], depth);
     if (sign == 0) return 2 * middle + 1;
     low = sign > 0 ? middle + 1 : low;
     high = sign > 0 ? high : middle;
@@ -174,7 +168,10 @@ static size_t part_size(const BeamSlice *slice, const BeamBlock *block) {
   return (block->starts ? block->starts[slice->end_bucket] : block->size) - part_start(slice, block);
 }
 
-void beam_slice_read(const BeamSlice *slice, char *out) {
+void beam_slice_read(const BeamSlice *slice, BeamBuffer *records) {
+  if (slice->size == 0) return;
+  char *out = beam_buffer_reserve(records, slice->size);
+  records->size += slice->size;
   const BeamBlock *end = slice->pile->blocks + slice->end_block;
   for (const BeamBlock *block = slice->pile->blocks + slice->first_block; block < end;
        out += part_size(slice, block++)) {
@@ -190,21 +187,12 @@ static void add_slice(BeamBuffer *slices, BeamSlice slice) {
 }
 
 // Records that are already in order can be cut between any two blocks.
-static void add_sorted(BeamBuffer *slices, BeamSlice whole, bool keeps_groups) {
-  if (keeps_groups) {
-    if (whole.size > beam_limits.memory / 3 + (12 << 20))
-      beam_step_die(whole.pile->step,
-                    "the values of one key take %zu MiB, which does not fit in memory: raise --memory, or "
-                    "combine them instead of listing them",
-                    whole.size >> 20);
-    add_slice(slices, whole);
-    return;
-  }
-  BeamSlice part = whole;
+void beam_slice_cut(const BeamSlice *whole, BeamBuffer *slices) {
+  BeamSlice part = *whole;
   part.size = 0;
-  for (part.end_block = part.first_block; part.end_block < whole.end_block;) {
-    part.size += part_size(&whole, &whole.pile->blocks[part.end_block++]);
-    if (part.size < ideal_size() && part.end_block < whole.end_block) continue;
+  for (part.end_block = part.first_block; part.end_block < whole->end_block;) {
+    part.size += part_size(whole, &whole->pile->blocks[part.end_block++]);
+    if (part.size < ideal_size() && part.end_block < whole->end_block) continue;
     add_slice(slices, part);
     part.first_block = part.end_block;
     part.size = 0;
@@ -212,36 +200,31 @@ static void add_sorted(BeamBuffer *slices, BeamSlice whole, bool keeps_groups) {
 }
 
 // A range that is still too large becomes a pile of its own.
-static void split_again(BeamPile *pile, BeamSlice whole, bool keeps_groups, BeamBuffer *slices) {
-  BeamPile *child = beam_pile_new(pile->step, true);
-  child->next = pile->next;
-  pile->next = child;
-  BeamWorker worker = {0};
-  for (size_t i = 0; i < pile->block_count; i++) {
-    size_t size = part_size(&whole, &pile->blocks[i]);
-    char *part = beam_buffer_reserve(&worker.cx.scratch, size);
-    beam_block_read(pile, &pile->blocks[i], part_start(&whole, &pile->blocks[i]), size, part);
-    beam_pile_append(child, &worker, part, size);
-    beam_run_jobs(&worker);
+static void split_again(const BeamSlice *whole, BeamBuffer *slices) {
+  BeamPile *child = beam_pile_child(whole->pile, true);
+  BeamBuffer records = {0};
+  for (const BeamBlock *block = whole->pile->blocks; block < whole->pile->blocks + whole->end_block;
+       block++) {
+    size_t size = part_size(whole, block);
+    if (size == 0) continue;
+    beam_block_read(whole->pile, block, part_start(whole, block), size, beam_buffer_reserve(&records, size));
+    beam_pile_write(child, records.data, size);
   }
-  beam_worker_free(&worker);
-  beam_pile_split(child, keeps_groups, slices);
+  beam_buffer_free(&records);
+  beam_pile_split(child, slices);
 }
 
-static void gather_buckets(BeamPile *pile, size_t count, bool keeps_groups, BeamBuffer *slices) {
+static void gather_buckets(BeamPile *pile, size_t count, BeamBuffer *slices) {
   size_t *sizes = beam_calloc(count, sizeof(size_t));
   for (const BeamBlock *block = pile->blocks; block < pile->blocks + pile->block_count; block++)
     for (size_t i = 0; i < count; i++) sizes[i] += block->starts[i + 1] - block->starts[i];
   for (size_t bucket = 0; bucket < count;) {
     BeamSlice slice = {pile, 0, pile->block_count, bucket, bucket + 1, sizes[bucket], false};
-    while (slice.end_bucket < count &&
-           slice.size + sizes[slice.end_bucket] <= BEAM_MIN(ideal_size(), largest_size()))
+    while (slice.end_bucket < count && slice.size + sizes[slice.end_bucket] <= ideal_size())
       slice.size += sizes[slice.end_bucket++];
     slice.is_sorted = bucket % 2 && slice.end_bucket == bucket + 1;
-    if (slice.is_sorted)
-      add_sorted(slices, slice, keeps_groups);
-    else if (slice.size > largest_size())
-      split_again(pile, slice, keeps_groups, slices);
+    if (!slice.is_sorted && slice.size > beam_largest_slice())
+      split_again(&slice, slices);
     else
       add_slice(slices, slice);
     bucket = slice.end_bucket;
@@ -249,13 +232,17 @@ static void gather_buckets(BeamPile *pile, size_t count, bool keeps_groups, Beam
   free(sizes);
 }
 
-void beam_pile_split(BeamPile *pile, bool keeps_groups, BeamBuffer *slices) {
-  BeamSlice whole = {.pile = pile, .end_block = pile->block_count, .size = pile->size};
-  whole.is_sorted =
-      !pile->is_keyed || (pile->sample_count && ((const BeamRecord *)pile->samples.data)->key_size == 0);
-  if (whole.is_sorted) {
-    add_sorted(slices, whole, keeps_groups);
-  } else if (pile->size <= ideal_size()) {
+BeamSlice beam_whole_pile(BeamPile *pile) {
+  bool has_no_keys =
+      !pile->is_keyed || (pile->sample_count && beam_record_at(&pile->samples, 0)->key_size == 0);
+  return (BeamSlice){
+      .pile = pile, .end_block = pile->block_count, .size = pile->size, .is_sorted = has_no_keys};
+}
+
+void beam_pile_split(BeamPile *pile, BeamBuffer *slices) {
+  BeamSlice whole = beam_whole_pile(pile);
+  if (whole.is_sorted || pile->size <= ideal_size()) {
+    beam_buffer_free(&pile->samples);
     add_slice(slices, whole);
   } else {
     Split split = {.pile = pile};
@@ -266,6 +253,6 @@ void beam_pile_split(BeamPile *pile, bool keeps_groups, BeamBuffer *slices) {
     free(split.words);
     free(split.run_ends);
     beam_buffer_free(&pile->samples);
-    gather_buckets(pile, bucket_count(&split), keeps_groups, slices);
+    gather_buckets(pile, bucket_count(&split), slices);
   }
 }

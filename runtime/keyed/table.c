@@ -101,26 +101,24 @@ static void each_accumulator(Table *t, void (*visit)(Table *, BeamRecord *, void
   }
 }
 
-static void drain_entry(Table *t, BeamRecord *entry, void *drainer) {
-  BeamWorker *worker = drainer;
-  BeamBuffer *out = &worker->cx.scratch;
+static void drain_entry(Table *t, BeamRecord *entry, void *buffer) {
+  BeamBuffer *out = buffer;
   beam_put_accumulator(out, t->combine->accumulator, entry);
   if (out->size < DRAIN_BUFFER &&
       beam_record_after(entry) != (const BeamRecord *)(t->newest.data + t->newest.size))
     return;
-  beam_pile_append(t->combine->shuffle.pile, worker, out->data, out->size);
-  beam_run_jobs(worker);
+  beam_pile_write(t->combine->shuffle.pile, out->data, out->size);
   out->size = 0;
 }
 
 static void drain(Table *t) {
-  BeamWorker worker = {0};
+  BeamBuffer records = {0};
   bool is_flat = !t->combine->accumulator->pointers && !t->table.home.top.chunk;
-  if (!is_flat) each_accumulator(t, drain_entry, &worker);
+  if (!is_flat) each_accumulator(t, drain_entry, &records);
   for (size_t i = 0; i < block_count(t); i++) {
     const BeamBlock *block = block_at(t, i);
     if (is_flat)
-      beam_pile_adopt(t->combine->shuffle.pile, &worker, block->data, block->size, block->capacity);
+      beam_pile_adopt(t->combine->shuffle.pile, block->data, block->size, block->capacity);
     else
       beam_pages_free(block->data, block->capacity);
   }
@@ -129,7 +127,7 @@ static void drain(Table *t) {
   beam_arena_free(&t->table.home);
   beam_arena_free(&t->table.heap);
   t->table.live = beam_heap_begin(&t->table.heap);
-  beam_worker_free(&worker);
+  beam_buffer_free(&records);
 }
 
 // Makes room for a batch of new keys, by growing the index or else by emptying the table.

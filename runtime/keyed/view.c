@@ -10,6 +10,7 @@ enum { MOST_SHOWN = 20 };
 
 // Holds every view, for the rest of the run.
 static BeamContext lasting;
+static size_t list_memory; // of the views' items, which are not in its arena
 
 typedef struct Builder {
   const BeamStep *step;
@@ -20,6 +21,11 @@ typedef struct Builder {
   size_t count;
 } Builder;
 
+static void check_fit(const BeamStep *step, size_t more) {
+  if (beam_arena_size(&lasting.arena) + list_memory + more > beam_limits.memory)
+    beam_step_die(step, "this view does not fit in memory: raise --memory, or use Join");
+}
+
 static void build(BeamShuffle *shuffle, Builder *builder) {
   builder->step = shuffle->sink.step;
   beam_await(&shuffle->sink);
@@ -29,8 +35,7 @@ static void build(BeamShuffle *shuffle, Builder *builder) {
   while (source->next(source, &worker)) {
     builder->add(builder, &worker.cx, beam_records(&worker.cx));
     beam_arena_release(&worker.cx.arena, (BeamMark){0});
-    if (beam_arena_size(&lasting.arena) + builder->items.size > beam_limits.memory)
-      beam_step_die(builder->step, "this view does not fit in memory: raise --memory, or use Join");
+    check_fit(builder->step, builder->items.size);
   }
   source->leave(source, &worker);
   source->close(source);
@@ -48,17 +53,17 @@ static void add_items(Builder *builder, BeamContext *cx, BeamRecords records) {
     take_value(cx, *records.next, builder->type, beam_buffer_reserve(&builder->items, builder->type->size));
 }
 
+// The caller frees the items.
 static BeamList collect(BeamShuffle *shuffle, const BeamType *item) {
   Builder builder = {.type = item, .add = add_items};
   build(shuffle, &builder);
-  BeamList list = beam_list_new(&lasting, item->size, (int64_t)builder.count);
-  if (builder.items.size) memcpy(list.items, builder.items.data, builder.items.size);
-  beam_buffer_free(&builder.items);
-  return list;
+  beam_buffer_reserve(&builder.items, 1);
+  return (BeamList){builder.items.data, (int64_t)builder.count, NULL};
 }
 
 void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view) {
   *view = collect(shuffle, type->item);
+  list_memory += type->item->size * (size_t)view->count;
 }
 
 void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamType *item, void *view,
@@ -69,6 +74,7 @@ void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamT
                   (long long)items.count, items.count ? "" : "; to allow none, give default=");
   memcpy(view, items.count ? items.items : fallback, items.count ? item->size : type->size);
   if (items.count && type->kind != item->kind) ((bool *)view)[item->size] = true;
+  free(items.items);
 }
 
 // Keys arrive in order, so the dict is never sorted, and threads can share it as it is.
@@ -142,8 +148,8 @@ static const char *list_differences(Differences *side) {
 
 void beam_assert_contents(BeamShuffle *shuffle, const BeamType *type, BeamList expected) {
   BeamMark mark = lasting.arena.top;
-  BeamList actual = collect(shuffle, type->item);
-  actual = beam_list_sorted(&lasting, type, actual, type, actual, false);
+  BeamList given = collect(shuffle, type->item);
+  BeamList actual = beam_list_sorted(&lasting, type, given, type, given, false);
   expected = beam_list_sorted(&lasting, type, expected, type, expected, false);
   Differences missing = {0}, unexpected = {0};
   for (int64_t a = 0, e = 0; a < actual.count || e < expected.count;) {
@@ -160,4 +166,5 @@ void beam_assert_contents(BeamShuffle *shuffle, const BeamType *type, BeamList e
     beam_step_die(shuffle->sink.step, "the collection is not as asserted\n  missing:    %s\n  unexpected: %s",
                   list_differences(&missing), list_differences(&unexpected));
   beam_arena_release(&lasting.arena, mark);
+  free(given.items);
 }
