@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bench import data
+from bench import data, streaming
 from bench.answers import Answer, compare, read_answer
 from bench.contenders import PEERS, build, measure_ours
 from bench.report import OURS, Result, markdown
@@ -68,10 +68,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--folder", type=absolute, required=True, help="where programs are built and run")
     parser.add_argument("--data", type=absolute, required=True, help="where the inputs are kept")
     parser.add_argument("--no-peers", dest="peers", action="store_false", help="time only ours, unchecked")
-    parser.add_argument("workloads", nargs="*", default=workload_names())
+    names = [*workload_names(), streaming.NAME]
+    parser.add_argument("workloads", nargs="*", default=names)
     options = parser.parse_args()
-    if unknown := set(options.workloads) - set(workload_names()):
-        parser.error(f"no workload {min(unknown)}; there are {', '.join(workload_names())}")
+    if unknown := set(options.workloads) - set(names):
+        parser.error(f"no workload {min(unknown)}; there are {', '.join(names)}")
     return options
 
 
@@ -80,8 +81,11 @@ def main() -> int:
     options.folder.mkdir(parents=True, exist_ok=True)
     (options.folder / "data").unlink(missing_ok=True)
     (options.folder / "data").symlink_to(options.data)
-    results = [run(Workload(name), options) for name in options.workloads]
-    print(f"\n{markdown(results)}")
+    results = [run(Workload(name), options) for name in options.workloads if name != streaming.NAME]
+    if results:
+        print(f"\n{markdown(results)}\n")
+    if streaming.NAME in options.workloads:
+        print(streaming.report(options.beamcc, options.folder))
     return 1 if any(result.failed for result in results) else 0
 
 
