@@ -194,5 +194,5 @@ Generated generate_c(const Plan *plan) {
         "// What each thread keeps.\ntypedef struct {\n%s} State;\n#define STATE ((State *)cx->state)\n\n",
         sections[SECTION_STATE].data);
   builder_format(&text, "%s\n%s", sections[SECTION_DATA].data, sections[SECTION_FUNCTIONS].data);
-  return (Generated){{text.data, text.size - 1}, g->file.nesting};
+  return (Generated){{text.data, text.size - 1}, g->file.nesting, g->file.is_huge};
 }

@@ -3,6 +3,8 @@
 
 #include <ctype.h>
 
+enum { HUGE_STRUCT_SCALARS = 2048 };
+
 typedef struct {
   const char *name;
   Strings members;
@@ -37,6 +39,7 @@ static const CType *struct_of(Gen *g, Type *type) {
                                                             : "rest"));
     builder_format(&body, "  %s %s;\n", c_type(g, field.type), c->members.items[c->members.count - 1]);
   }
+  g->file.is_huge |= type->scalar_count > HUGE_STRUCT_SCALARS;
   c->name = file_name(&g->file, name_hint(g, type));
   file_add(&g->file, SECTION_TYPES, "typedef struct {\n%s} %s;\n", body.data, c->name);
   map_put(&g->types, key_of(type), c);

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-enum { LONGEST_NAME = 40, DEEPEST_INDENT = 40 };
+enum { LONGEST_NAME = 40, DEEPEST_INDENT = 40, HUGE_FUNCTION_BYTES = 200000 };
 
 static const char reserved[] = " alignas alignof asm auto bool break case char const constexpr continue "
                                "default do double else enum extern false"
@@ -204,6 +204,7 @@ static const char *function_text(const Out *out) {
                      content);
   }
   builder_format(&text, "}\n");
+  out->file->is_huge |= text.size > HUGE_FUNCTION_BYTES;
   return text.data;
 }
 

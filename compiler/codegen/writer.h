@@ -20,6 +20,7 @@ typedef struct {
   Map local_names; // that any function has used
   Map functions;   // the text of a shared helper to its name
   int nesting;
+  bool is_huge; // a C optimiser's time grows with the square of a function's or a struct's size
 } CFile;
 
 // A place for a line whose text is settled later, if ever.

@@ -72,9 +72,9 @@ bool build_program(Generated code, const char *output, Strings extras) {
   if (access(archive, R_OK) != 0) return complain("cannot find its runtime,", archive, errno);
   Strings command = compiler_command();
   allow_nesting(&command, code.nesting);
-  add_words(&command, (const char *[]){"-std=gnu11", "-O2", "-ffp-contract=off", "-pipe", "-iquote",
-                                       format("%s/include", runtime), "-o", output, "-x", "c", "-", "-x",
-                                       "none", NULL});
+  add_words(&command, (const char *[]){"-std=gnu11", code.is_huge ? "-O0" : "-O2", "-ffp-contract=off",
+                                       "-pipe", "-iquote", format("%s/include", runtime), "-o", output, "-x",
+                                       "c", "-", "-x", "none", NULL});
   vec_each (extra, extras) vec_push(&command, extra);
   add_words(&command,
             (const char *[]){archive, "-pthread", "-lm", "-Wl,--gc-sections", "-Wl,--strip-debug", NULL});

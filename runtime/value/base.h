@@ -6,7 +6,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __NO_INLINE__ // as beamcc asks for a huge program
+#define BEAM_INLINE static inline __attribute__((unused))
+#else
 #define BEAM_INLINE static inline __attribute__((always_inline, unused))
+#endif
 #define BEAM_COLD __attribute__((cold, noinline))
 #define BEAM_APART __attribute__((noinline))
 #define BEAM_RUNS_ONCE __attribute__((cold))

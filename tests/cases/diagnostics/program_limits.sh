@@ -19,3 +19,10 @@ megabytes() { python3 -c "print('Create(1) | Log()'); print(('#' * 1023 + '\n') 
 megabytes 15; exits 0 "$BEAMCC" check p.beam
 megabytes 17; exits 1 "$BEAMCC" check p.beam
 says_like '16 ?MiB|16,?777,?216'
+
+# Programs at a limit also build and run.
+build wide <<<"GenerateSequence(7, 8) | Map(x => {$(seq -s ', ' -f 'f%g: x' 4096)}) | Log()"
+exits 0 ./wide
+grep -qF 'f4096: 7}' stdout
+python3 -c "print('Create(1) | Map(x => { var c = 0\n' + 'for i in 0..x {' * 990 + 'c += 1' + '}' * 990 + '\nreturn c }) | Log()')" | build deep
+equal "$(./deep)" 1
