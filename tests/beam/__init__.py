@@ -1,0 +1,1 @@
+"""Compares beamcc with Apache Beam on random pipelines."""

@@ -1,0 +1,15 @@
+# `make test-beam [COUNT=300] [SEED=1]` compares random pipelines with Apache Beam.
+
+COUNT ?= 300
+SEED ?= 1
+BEAM_ENV := $(CACHE)/beam
+
+.PHONY: test-beam beam-env
+test-beam: beam-env | $(AFTER_DEPS)
+	@$(MAKE) all
+	@'$(BEAM_ENV)/bin/python' -m tests.beam --beamcc $(BUILD)/beamcc --count $(COUNT) --seed $(SEED)
+
+beam-env:
+	@cmp -s tests/beam/packages.txt '$(BEAM_ENV)/packages.txt' || { \
+	  micromamba create --yes --quiet --prefix '$(BEAM_ENV)' --channel conda-forge --file tests/beam/packages.txt && \
+	  cp tests/beam/packages.txt '$(BEAM_ENV)'; }
