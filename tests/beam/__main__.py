@@ -63,7 +63,7 @@ def count_differences(beamcc: Path, seeds: list[int]) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="tests.beam", description=__doc__)
-    parser.add_argument("--beamcc", type=Path, required=True)
+    parser.add_argument("--beamcc", type=lambda path: Path(path).resolve(), required=True)
     parser.add_argument("--count", type=int, required=True)
     parser.add_argument("--seed", type=int, required=True, help="of the first pipeline; the rest count up")
     options = parser.parse_args()
