@@ -26,3 +26,5 @@ $(UNIT_TESTS) $(RUNNER):
 	@mkdir -p $(@D)
 	@echo LINK $@
 	@$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -o $@ $^ -lcmocka -lm -pthread
+
+include tests/fuzz/fuzz.mk
