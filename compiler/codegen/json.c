@@ -67,6 +67,7 @@ static void gen_record_parser(Gen *g, Type *type) {
   if (required) LINE("bool has[%d] = {};", count);
   open_members(g, '{');
   gen_key_switch(g, type);
+  LINE("const char *value = at;");
   OPEN("switch (field)");
   for (int i = 0; i < count; i++) {
     OPEN("case %d:", i);
@@ -79,6 +80,7 @@ static void gen_record_parser(Gen *g, Type *type) {
   else
     LINE("default: at = beam_json_skip(json, at, depth + 1);");
   CLOSE();
+  LINE("if (!at) at = beam_json_overridden(json, value, depth + 1, key);");
   close_members(g, '{');
   for (int i = 0; i < count; i++)
     if (type_field(type, i)->kind != TYPE_OPTIONAL)

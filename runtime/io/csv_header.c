@@ -136,7 +136,7 @@ static void make_layout(BeamInput *input, const Candidate *line, BeamString head
 // With no header, fields take the columns in order. An open record keeps those that follow, by number.
 static BeamProgress begin_by_position(BeamContext *cx, BeamChunk *chunk, char delimiter) {
   const BeamType *type = chunk->input->reader->type;
-  Candidate line = {.delimiter = delimiter};
+  Candidate line = {.delimiter = delimiter, .start = chunk->consumed};
   if (type->is_open) {
     BeamProgress progress = read_candidate(cx, chunk, &line);
     if (progress != BEAM_DONE) return progress;
@@ -205,8 +205,8 @@ static BeamProgress read_line(BeamContext *cx, BeamChunk *chunk, size_t start, B
 }
 
 static BeamProgress begin_by_name(BeamContext *cx, BeamChunk *chunk, BeamString delimiters) {
-  Candidate closest = {0}, line = {0};
-  for (int number = 0; number < LINES_SEARCHED || !closest.positions; number++) {
+  Candidate closest = {0}, line = {.after = chunk->consumed};
+  for (int64_t number = chunk->input->state; number < LINES_SEARCHED || !closest.positions; number++) {
     size_t start = line.after;
     if (start == chunk->size && !chunk->is_last) return BEAM_WANTS_MORE;
     if (start == chunk->size) break;
@@ -222,10 +222,24 @@ static BeamProgress begin_by_name(BeamContext *cx, BeamChunk *chunk, BeamString 
   return BEAM_DONE;
 }
 
+// They are consumed, so that any number of them costs no memory, and counted in the input's `state`.
+static void skip_blank_lines(BeamChunk *chunk, BeamString delimiters) {
+  for (size_t at = 0; at < chunk->size; at++) {
+    char c = chunk->text[at];
+    if (c == '\n' || (c == '\r' && chunk->text[at + 1] != '\n'))
+      chunk->consumed = at + 1, chunk->input->state++;
+    else if (c != '\r' && c != ' ' && !memchr(delimiters.data, c, delimiters.size))
+      return;
+  }
+}
+
 BeamProgress beam_csv_begin(BeamContext *cx, BeamChunk *chunk) {
   const BeamReadSettings *settings = &chunk->input->reader->settings;
-  if (chunk->size == 0) return chunk->is_last ? BEAM_DONE : BEAM_WANTS_MORE;
-  BeamString delimiters = settings->delimiter.data ? settings->delimiter : BEAM_STRING(",;\t|");
+  BeamString delimiters = settings->delimiter.data ? settings->delimiter
+                          : settings->has_header   ? BEAM_STRING(",;\t|")
+                                                   : BEAM_STRING(",");
+  skip_blank_lines(chunk, delimiters);
+  if (chunk->consumed == chunk->size) return chunk->is_last ? BEAM_DONE : BEAM_WANTS_MORE;
   BeamMark mark = cx->arena.top;
   BeamProgress progress = settings->has_header ? begin_by_name(cx, chunk, delimiters)
                                                : begin_by_position(cx, chunk, *delimiters.data);

@@ -11,9 +11,7 @@ enum { LONGEST_SHOWN = 24 };
 BeamJson beam_json_begin_string(BeamContext *cx, BeamString text) {
   char *copy = beam_allocate(cx, text.size + 1);
   *beam_put_string(copy, text) = '\n';
-  BeamJson json = {cx, copy, copy + text.size};
-  json.start = beam_json_space(&json, copy);
-  return json;
+  return beam_json_begin(cx, (BeamString){copy, text.size});
 }
 
 const char *beam_json_expected(const BeamJson *json, const char *at, const char *what) {
@@ -153,6 +151,19 @@ const char *beam_json_skip_any(const BeamJson *json, const char *at, int depth) 
   if (memcmp(at, "true", 4) == 0 || beam_json_is_null(at)) return at + 4;
   const char *end = memcmp(at, "false", 5) == 0 ? at + 5 : skip_number(at);
   return end ? end : beam_json_expected(json, at, "a value");
+}
+
+const char *beam_json_overridden(const BeamJson *json, const char *at, int depth, BeamString key) {
+  BeamContext *cx = json->cx;
+  BeamString cause = beam_arena_string(&cx->arena, cx->cause.data, cx->cause.size), later;
+  const char *end = at = beam_json_skip(json, at, depth);
+  while (at && beam_json_next(json, &at, '{') && (at = beam_json_key(json, at, &later))) {
+    if (beam_string_equal(later, key)) return end;
+    at = beam_json_skip(json, at, depth);
+  }
+  cx->cause.size = 0;
+  beam_append_string(&cx->cause, cause);
+  return NULL;
 }
 
 // A valid value without the white space between its tokens.

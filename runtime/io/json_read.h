@@ -17,12 +17,6 @@ typedef struct {
   const char *start, *end;
 } BeamJson;
 
-BEAM_INLINE BeamJson beam_json_begin(BeamContext *cx, BeamString record) {
-  return (BeamJson){cx, record.data, record.data + record.size};
-}
-// For text that is not a line of a file: it is copied, to put a line end after it.
-BeamJson beam_json_begin_string(BeamContext *cx, BeamString text);
-
 // These set the cause and return NULL.
 const char *beam_json_expected(const BeamJson *json, const char *at, const char *what) BEAM_COLD;
 const char *beam_json_missing(const BeamJson *json, const char *field) BEAM_COLD;
@@ -34,6 +28,14 @@ BEAM_INLINE const char *beam_json_space(const BeamJson *json, const char *at) {
     at++;
   return at;
 }
+
+BEAM_INLINE BeamJson beam_json_begin(BeamContext *cx, BeamString record) {
+  BeamJson json = {cx, record.data, record.data + record.size};
+  json.start = beam_json_space(&json, json.start);
+  return json;
+}
+// For text that is not a line of a file: it is copied, to put a line end after it.
+BeamJson beam_json_begin_string(BeamContext *cx, BeamString text);
 
 // Whether `at`, which a parser returned, is the end of the text.
 BEAM_INLINE bool beam_json_ends(const BeamJson *json, const char *at) {
@@ -143,6 +145,10 @@ BEAM_INLINE const char *beam_json_skip(const BeamJson *json, const char *at, int
   const char *end = *at <= '9' ? beam_json_plain_number(at) : NULL;
   return end ? end : beam_json_skip_any(json, at, depth);
 }
+
+// For a member whose value at `at` was refused. If the key comes again, that one counts, so this returns the
+// end of the value; otherwise NULL, with the cause as it was.
+const char *beam_json_overridden(const BeamJson *json, const char *at, int depth, BeamString key) BEAM_COLD;
 
 // Adds a member to an open record's BeamRest: an undeclared one, which is also checked, or a declared one's
 // place.

@@ -66,7 +66,16 @@ BeamLines beam_lines(BeamContext *cx) {
   return (BeamLines){.text = chunk->text,
                      .end = chunk->index.ends,
                      .last = chunk->index.ends + chunk->index.end_count,
-                     .skips_blanks = !chunk->input->is_serial};
+                     .are_items = chunk->input->is_serial};
+}
+
+static bool is_json_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+BeamString beam_trim_json(BeamString text) {
+  const char *start = text.data, *end = start + text.size;
+  while (start < end && is_json_space(*start)) start++;
+  while (start < end && is_json_space(end[-1])) end--;
+  return beam_string_between(start, end);
 }
 
 // A JSON file that is one array is read serially, and cut at the array's own commas.
@@ -76,15 +85,33 @@ static size_t after_space(const BeamChunk *chunk, size_t at) {
   return BEAM_MIN(at + strspn(chunk->text + at, " \t\r\n"), chunk->size);
 }
 
+static bool is_written_as_array(const BeamType *type) {
+  BeamKind kind = (type->kind == BEAM_KIND_OPTIONAL ? type->item : type)->kind;
+  return kind == BEAM_KIND_LIST || kind == BEAM_KIND_TUPLE;
+}
+
+// Whether the `[` at `first` opens the whole file. One such as `[1, 2]`, on a line with more lines after it,
+// is just the first bad record of JSON Lines.
+static BeamProgress decide_if_array(BeamChunk *chunk, size_t first) {
+  if (chunk->input->reader->type->kind == BEAM_KIND_RECORD &&
+      chunk->text[after_space(chunk, first + 1)] != '{') {
+    size_t end = BEAM_MIN(first + strcspn(chunk->text + first, "\r\n"), chunk->size),
+           next = after_space(chunk, end);
+    if (next == chunk->size && !chunk->is_last) return BEAM_WANTS_MORE;
+    if (chunk->text[end - 1] == ']' && chunk->text[next] == '{') return BEAM_DONE;
+  }
+  chunk->input->is_serial = true;
+  chunk->consumed = first + 1;
+  return BEAM_DONE;
+}
+
 static BeamProgress begin_json(BeamContext *cx, BeamChunk *chunk) {
   (void)cx;
-  BeamKind kind = chunk->input->reader->type->kind;
   size_t first = after_space(chunk, 0);
   if (first == chunk->size) chunk->consumed = first;
   if (first == chunk->size) return chunk->is_last ? BEAM_DONE : BEAM_WANTS_MORE;
-  chunk->input->is_serial = chunk->text[first] == '[' && kind != BEAM_KIND_LIST && kind != BEAM_KIND_TUPLE;
-  if (chunk->input->is_serial) chunk->consumed = first + 1;
-  return BEAM_DONE;
+  if (chunk->text[first] != '[' || is_written_as_array(chunk->input->reader->type)) return BEAM_DONE;
+  return decide_if_array(chunk, first);
 }
 
 // Adds the offset of each comma of the array, then of its closing bracket. Returns whether that was found.

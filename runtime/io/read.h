@@ -21,7 +21,7 @@ BeamSource *beam_json_source(const BeamStep *step, const BeamType *type, BeamRea
 typedef struct {
   const char *text;
   const uint32_t *end, *last;
-  bool skips_blanks;
+  bool are_items;  // of a JSON array
   BeamString line; // the current one
   bool is_sound;   // if not, the context says why
 } BeamLines;
@@ -39,14 +39,15 @@ BEAM_INLINE bool beam_next_line(BeamContext *cx, BeamLines *lines) {
   return true;
 }
 
-// The next record of a JSON file, with no white space before it.
+BeamString beam_trim_json(BeamString text);
+
+// The next line of a JSON file that is not blank, or the next item of its array.
 BEAM_INLINE bool beam_next_json(BeamContext *cx, BeamLines *lines) {
   while (beam_next_line(cx, lines)) {
-    const char *at = lines->line.data, *end = at + lines->line.size;
-    if (BEAM_LIKELY(*at == '{')) return true;
-    while (at < end && (*at == ' ' || *at == '\t' || *at == '\r' || *at == '\n')) at++;
-    if (!lines->skips_blanks) lines->line = beam_string_between(cx->record = at, end);
-    if (at < end || !lines->skips_blanks) return true;
+    if (BEAM_LIKELY(*lines->line.data == '{' && !lines->are_items)) return true;
+    BeamString trimmed = beam_trim_json(lines->line);
+    if (lines->are_items) lines->line = trimmed, cx->record = trimmed.data;
+    if (lines->are_items || trimmed.size) return true;
   }
   return false;
 }

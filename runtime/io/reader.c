@@ -9,7 +9,6 @@
 #include "io/settings.h"
 #include "value/utf8.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -26,6 +25,7 @@ typedef struct Lane {
   BeamFileStream *file;
   BeamStream *stream;
   BeamBuffer carry; // the start of a stream's next record
+  BeamBuffer fault; // why a stream cannot go on, while the records before that are still to be run
   bool is_drained, is_broken;
   int64_t next_index, line;
   int64_t base, settled, offset; // once split: where piece 1 starts, the last piece checked, and its end
@@ -71,9 +71,10 @@ static bool refuse_long_record(BeamContext *cx) {
   return beam_fail(cx, "a line or record is longer than 256 MiB, which is the limit");
 }
 
-// How much to hold of a record that has not ended within `size` bytes. 0 if it is past the limit.
-static size_t next_size(size_t size) {
-  size_t most = BEAM_LONGEST_RECORD + sizeof "\r\n" - 1;
+// How much to hold of the record that takes up the last `size` bytes of the buffer and has not ended. 0 if it
+// is past the limit.
+static size_t next_size(const Local *local, size_t size) {
+  size_t most = BEAM_LONGEST_RECORD + 1 + (local->buffer.data[local->buffer.size - 1] == '\r');
   return size >= most ? 0 : BEAM_MIN(BEAM_MAX(2 * size, size + beam_limits.bundle_size), most);
 }
 
@@ -94,9 +95,20 @@ static bool fill(BeamContext *cx, Lane *lane, Local *local, size_t size) {
   return true;
 }
 
+// The records that were read before a fault come first, as they would if a bundle had ended with them.
+static void defer_fault(BeamContext *cx, Lane *lane) {
+  if (!lane->fault.size) beam_append_printf(&lane->fault, "%s", beam_buffer_cstring(&cx->cause));
+  lane->is_drained = false;
+}
+
 static bool fill_more(BeamContext *cx, Lane *lane, Local *local) {
-  size_t size = next_size(local->buffer.size - PADDING);
-  if (!(size ? fill(cx, lane, local, size) : refuse_long_record(cx))) return false;
+  if (lane->fault.size) return beam_fail(cx, "%s", beam_buffer_cstring(&lane->fault));
+  size_t size = next_size(local, local->buffer.size - PADDING);
+  if (!size) return refuse_long_record(cx);
+  if (!fill(cx, lane, local, size)) {
+    if (lane->file->is_interrupted) return false;
+    defer_fault(cx, lane);
+  }
   set_text(local, 0, lane->is_drained);
   return true;
 }
@@ -135,10 +147,7 @@ static bool cut_stream(BeamReader *reader, BeamContext *cx, Lane *lane, Local *l
   if (!(lane->stream ? fill_more(cx, lane, local) : open_lane(reader, cx, lane, local))) return false;
   for (;;) {
     set_text(local, 0, lane->is_drained);
-    if (!scan(cx, &local->chunk, SIZE_MAX)) {
-      lane->line += local->chunk.lines;
-      return false;
-    }
+    if (!scan(cx, &local->chunk, SIZE_MAX)) defer_fault(cx, lane);
     if (local->chunk.consumed || lane->is_drained) break;
     if (!fill_more(cx, lane, local)) return false;
   }
@@ -152,12 +161,14 @@ static bool cut_stream(BeamReader *reader, BeamContext *cx, Lane *lane, Local *l
 static void close_lane(Lane *lane) {
   beam_stream_close(lane->stream);
   beam_buffer_free(&lane->carry);
+  beam_buffer_free(&lane->fault);
   lane->stream = NULL;
 }
 
 static LaneState state_after_cut(Lane *lane) {
   if (lane->is_drained || lane->is_broken) return LANE_TAKEN;
-  if (lane->next_index > 1 || lane->stream->below || lane->input.is_serial) return LANE_STREAMING;
+  if (lane->next_index > 1 || lane->stream->below || lane->input.is_serial || lane->fault.size)
+    return LANE_STREAMING;
   int64_t position = lane->file->size >= 0 ? lseek(lane->file->fd, 0, SEEK_CUR) : -1;
   if (position < 0 || position >= lane->file->size) return LANE_STREAMING;
   lane->base = lane->offset = position - (int64_t)lane->carry.size;
@@ -190,14 +201,16 @@ static int64_t piece_start(const Lane *lane, int64_t index) {
 
 // Makes the file from `start` up to `end` into the chunk.
 static bool load(BeamContext *cx, const Lane *lane, Local *local, int64_t start, int64_t end) {
+  bool is_last = end > lane->file->size; // as in a stream, so that an unended last line meets the same limit
   end = BEAM_MIN(end, lane->file->size);
   empty_buffer(local);
   size_t size = (size_t)(end - start);
-  if (!beam_read_fully(lane->file->fd, beam_buffer_reserve(&local->buffer, size + PADDING), size, start))
-    return beam_fail(cx, "cannot read %s: %s", lane->input.path,
-                     errno == ENODATA ? "it shrank while it was being read" : strerror(errno));
+  if (!beam_read_fully(lane->file->fd, beam_buffer_reserve(&local->buffer, size + PADDING), size, start)) {
+    beam_read_failed(cx, lane->input.path);
+    return false;
+  }
   local->buffer.size += size;
-  set_text(local, 0, end == lane->file->size);
+  set_text(local, 0, is_last);
   return true;
 }
 
@@ -222,11 +235,8 @@ static bool rescan_piece(BeamContext *cx, Lane *lane, Local *local, int64_t end)
     if (!load(cx, lane, local, lane->offset, lane->offset + (int64_t)size) || !scan(cx, chunk, stop))
       return false;
     if (chunk->consumed >= stop || chunk->is_last) break;
-    size_t record_size = next_size(size - chunk->consumed);
-    if (!record_size) {
-      lane->line += chunk->lines;
-      return refuse_long_record(cx);
-    }
+    size_t record_size = next_size(local, size - chunk->consumed);
+    if (!record_size) return chunk->consumed || refuse_long_record(cx); // the records before it come first
     size = chunk->consumed + record_size;
   }
   lane->overlap = BEAM_MIN(BEAM_MAX(lane->overlap, 2 * (chunk->consumed - BEAM_MIN(stop, chunk->consumed))),

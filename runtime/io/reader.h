@@ -35,7 +35,7 @@ typedef struct {
   // Looks at the start of a file and sets `consumed` to what comes before its records. When it wants more, it
   // is called again without what it consumed.
   BeamProgress (*begin)(BeamContext *, BeamChunk *);
-  // Finds the whole records that start before `stop`. False if the file is broken past recovery.
+  // Finds the whole records that start before `stop`. False if the file is broken past recovery after them.
   bool (*scan)(BeamContext *, BeamChunk *, size_t stop);
   bool cr_ends_lines;
 } BeamFraming;

@@ -32,6 +32,17 @@ bool beam_stream_is_ready(BeamFileStream *file, int milliseconds) {
   return file->size >= 0 || poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
+void beam_read_failed(BeamContext *cx, const char *path) {
+  beam_set_cause(cx, "cannot read %s: %s", path,
+                 errno == ENODATA ? "it shrank while it was being read" : strerror(errno));
+}
+
+// The sizes are compared, and not the bytes read, since files under /sys hold less than they claim.
+static bool has_shrunk(const BeamFileStream *file) {
+  struct stat status;
+  return file->size > 0 && fstat(file->fd, &status) == 0 && status.st_size < file->size;
+}
+
 static ptrdiff_t read_file(BeamStream *stream, BeamContext *cx, char *out, size_t room) {
   BeamFileStream *file = (BeamFileStream *)stream;
   while (!*file->is_stopped) {
@@ -40,9 +51,10 @@ static ptrdiff_t read_file(BeamStream *stream, BeamContext *cx, char *out, size_
     if (!is_ready) continue;
     ssize_t count = read(file->fd, out, room);
     if (count > 0 && file->is_interrupted) file->last_bytes -= (int)count;
-    if (count >= 0) return count;
+    if (count > 0 || (count == 0 && !has_shrunk(file))) return count;
+    if (count == 0) errno = ENODATA;
     if (errno == EINTR || errno == EAGAIN) continue;
-    beam_set_cause(cx, "cannot read %s: %s", stream->path, strerror(errno));
+    beam_read_failed(cx, stream->path);
     return -1;
   }
   return 0;
@@ -56,7 +68,7 @@ BeamFileStream *beam_stream_open(BeamContext *cx, const char *path, const _Atomi
   int fd = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status;
   if (fd < 0 || fstat(fd, &status) != 0) {
-    beam_set_cause(cx, "cannot read %s: %s", path, strerror(errno));
+    beam_read_failed(cx, path);
     return NULL;
   }
   if (S_ISFIFO(status.st_mode) && !beam_is_streaming)

@@ -34,6 +34,8 @@ typedef struct {
 BeamFileStream *beam_stream_open(BeamContext *cx, const char *path, const _Atomic bool *is_stopped);
 // Whether a read would return at once, waiting up to `milliseconds` for that.
 bool beam_stream_is_ready(BeamFileStream *file, int milliseconds);
+// Sets the cause from `errno`, in which ENODATA means that the file ended early.
+void beam_read_failed(BeamContext *cx, const char *path);
 // Closes every layer.
 void beam_stream_close(BeamStream *stream);
 

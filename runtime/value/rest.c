@@ -5,12 +5,16 @@
 
 #include <pthread.h>
 
+enum { BUCKET_BITS = 12 };
+
 static pthread_mutex_t known_lock = PTHREAD_MUTEX_INITIALIZER;
-static BeamColumns *_Atomic known;
+static BeamColumns *_Atomic known[1 << BUCKET_BITS];
 static BeamArena known_memory;
 
+static BeamColumns *_Atomic *bucket_of(int64_t id) { return &known[id >> (63 - BUCKET_BITS)]; }
+
 const BeamColumns *beam_columns_find(int64_t id) {
-  const BeamColumns *columns = known;
+  const BeamColumns *columns = *bucket_of(id);
   while (columns && columns->id != id) columns = columns->next;
   return columns;
 }
@@ -32,8 +36,8 @@ const BeamColumns *beam_columns_intern(const BeamColumns *columns) {
     BeamColumn *items = beam_calloc((size_t)columns->count, sizeof *items);
     for (int i = 0; i < columns->count; i++)
       items[i] = (BeamColumn){keep(columns->items[i].name), keep(columns->items[i].field)};
-    *copy = (BeamColumns){id, columns->delimiter, columns->count, items, columns->path, known};
-    known = copy;
+    *copy = (BeamColumns){id, columns->delimiter, columns->count, items, columns->path, *bucket_of(id)};
+    *bucket_of(id) = copy;
   }
   pthread_mutex_unlock(&known_lock);
   return beam_columns_find(id);
@@ -125,10 +129,17 @@ static BeamString next_cell(BeamMembers *m, int source) {
   return beam_unquote_cell(cell, is_quoted ? beam_buffer_reserve(&m->cell, cell.size) : NULL);
 }
 
+// The file's spelling, unless the program has since added another field of that very name.
+static BeamString column_name(const BeamMembers *m, int source) {
+  const BeamColumn *column = &m->columns->items[source];
+  bool is_respelled = column->field.data && !beam_string_equal(column->name, column->field);
+  return is_respelled && find_field(m->type, column->name) >= 0 ? column->field : column->name;
+}
+
 static bool next_from_source(BeamMembers *m, BeamMember *member) {
   int source = m->source_at++;
   *member = (BeamMember){.field = field_at_source(m, source), .column = source, .is_json = !m->columns};
-  member->name = m->columns ? m->columns->items[source].name : m->pieces[2 * (size_t)source];
+  member->name = m->columns ? column_name(m, source) : m->pieces[2 * (size_t)source];
   if (!is_declared(m, source))
     member->text = m->columns ? next_cell(m, source) : m->pieces[2 * (size_t)source + 1];
   return member->field >= 0 ? claim_field(m, member->field) : !is_declared(m, source);

@@ -79,3 +79,15 @@ ends() {
   wait "$live"
   exec 3>&- 4<&-
 }
+
+# in_every_way COMMAND...: runs it with several kernels, bundle sizes and numbers of threads, given as its last flag.
+in_every_way() {
+  local way kernel size threads
+  for way in 'avx512 1000000 1' 'avx512 1 2' 'avx2 7 4' 'baseline 3 1' 'avx2 64 3' 'baseline 301 4'; do
+    read -r kernel size threads <<<"$way"
+    BEAM_KERNEL=$kernel BEAM_BUNDLE_SIZE=$size "$@" --threads="$threads"
+  done
+}
+
+# is_sanitized: programs are built with a sanitizer, whose shadow memory does not fit under `ulimit -v`.
+is_sanitized() { [[ $CC == *-fsanitize=* ]]; }
