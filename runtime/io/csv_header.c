@@ -21,12 +21,12 @@ typedef struct {
 
 static int declared_count(const BeamType *type) { return type->field_count - type->is_open; }
 
-// Just the letters and digits, in lower case.
+// Just the letters and digits, in lower case. NULs stay, so that UTF-16 is not taken for UTF-8.
 static BeamString loosen(BeamContext *cx, BeamString name) {
   char *loose = beam_allocate(cx, 2 * name.size), *out = loose;
   for (const char *at = name.data, *end = at + beam_utf8_valid_prefix(at, name.size); at < end;) {
     int32_t code_point = utf8proc_tolower((int32_t)beam_take_code_point(&at));
-    if (strchr("LN", *utf8proc_category_string(code_point)))
+    if (!code_point || strchr("LN", *utf8proc_category_string(code_point)))
       out = beam_put_code_point(out, (uint32_t)code_point);
   }
   return beam_string_between(loose, out);
@@ -167,6 +167,8 @@ static BeamProgress refuse(BeamContext *cx, BeamChunk *chunk, const Candidate *l
   chunk->consumed = line->start;
   if (!is_utf8(line->text))
     beam_bad_encoding(cx, line->text);
+  else if (problem == NOWHERE && memchr(line->text.data, '\0', line->text.size))
+    beam_set_cause(cx, "the header holds NUL bytes; name the file's encoding, as in encoding=\"UTF-16LE\"");
   else if (problem == REPEATED)
     beam_set_cause(cx, "more than one column matches %s in the header %s", beam_buffer_cstring(&names),
                    beam_quoted(cx, line->text));
