@@ -1,7 +1,7 @@
 // Barriers: the code that puts elements into a shuffle, and the loop that takes them out.
 #include "codegen/gen.h"
 
-#include "plan/rewrite.h"
+#include "keyed/view.h"
 
 enum { NO_SIDE = -1 };
 
@@ -34,15 +34,22 @@ static const char *arrangement_of(const Step *step) {
                                                                                  : "BEAM_IN_ORDER";
 }
 
+// How many records the step needs, or NULL for all.
+static Expr *limit_of(const Step *step) {
+  if (step->kind == STEP_SORT) return demand_of_sort(step);
+  if (step->kind == STEP_VIEW && step->view.kind == VIEW_SINGLETON)
+    return expr_int(step->span, BEAM_MOST_COUNTED);
+  return limits_input(step) ? step->limit : NULL;
+}
+
 void init_barrier(Gen *g, const Step *step) {
   if (step->kind == STEP_COMBINE) {
     init_combine(g, step);
     return;
   }
-  Expr *limit = step->kind == STEP_SORT ? sort_limit(step) : limits_input(step) ? step->limit : NULL;
-  file_include(&g->file, step->kind == STEP_VIEW ? "keyed/view.h"
-                         : limit                 ? "keyed/limit.h"
-                                                 : "keyed/shuffle.h");
+  Expr *limit = limit_of(step);
+  file_include(&g->file, limit ? "keyed/limit.h" : "keyed/shuffle.h");
+  if (step->kind == STEP_VIEW) file_include(&g->file, "keyed/view.h");
   declare_object(g, step, "BeamShuffle ", "shuffle", ".sink");
   const char *object = step_code(g, step)->object, *info = step_info(g, step);
   if (step->kind == STEP_LIMIT && !expr_is_literal(step->limit))

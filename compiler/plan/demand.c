@@ -103,6 +103,12 @@ Demand *demand_of_group_values(const Step *step, int side) {
   return demand_part(step->is_cogroup ? demand_part(values, side) : values, 0);
 }
 
+Expr *demand_of_sort(const Step *sort) {
+  Steps consumers = step_output(sort)->consumers;
+  bool is_limited = consumers.count == 1 && consumers.items[0]->kind == STEP_LIMIT && !step_windows(sort);
+  return is_limited ? consumers.items[0]->limit : NULL;
+}
+
 static void demand_in_group(const Step *step) {
   for (int side = 0; side < step->inputs.count; side++) {
     Collection *input = step->inputs.items[side];

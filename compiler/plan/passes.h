@@ -4,6 +4,7 @@
 #include "plan/plan.h"
 
 void remove_dead_steps(Program *program);
+void split_distinct_counts(Program *program);
 void schedule_stages(Plan *plan);
 void place_steps(Program *program);
 void find_demands(Program *program);

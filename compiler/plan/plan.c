@@ -1,6 +1,5 @@
 // Runs the planning passes. The two smallest, which prune and place steps, are here.
 #include "plan/passes.h"
-#include "plan/rewrite.h"
 
 // A C compiler's time grows faster than a function's size, so large stages are cut into functions.
 enum { MOST_STEPS_INLINE = 40 };

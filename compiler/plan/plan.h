@@ -27,3 +27,5 @@ typedef struct Demand {
 Demand *demand_part(Demand *demand, int index);
 // What is used of the values from one input of a STEP_GROUP.
 Demand *demand_of_group_values(const Step *step, int side);
+// How many of the first elements of a STEP_SORT are used, or NULL if all may be.
+Expr *demand_of_sort(const Step *sort);

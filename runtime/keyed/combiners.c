@@ -76,6 +76,7 @@ void beam_set_add(BeamArena *arena, const BeamType *type, BeamDict *set, const v
   BeamContext cx = {.arena = *arena};
   beam_dict_insert(&cx, type, set, key);
   beam_own(&cx.arena, type->item, beam_item(type, (*set)->pairs, (*set)->pairs.count - 1));
+  (*set)->is_sorted = true; // nothing looks at its order, so copying it need not sort it
   *arena = cx.arena;
 }
 

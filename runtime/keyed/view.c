@@ -71,7 +71,10 @@ void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamT
   BeamList items = collect(shuffle, item);
   if (items.count > 1 || (items.count == 0 && !fallback))
     beam_step_die(shuffle->sink.step, "AsSingleton needs exactly one element, but there are %lld%s",
-                  (long long)items.count, items.count ? "" : "; to allow none, give default=");
+                  (long long)items.count,
+                  items.count == 0                  ? "; to allow none, give default="
+                  : items.count < BEAM_MOST_COUNTED ? ""
+                                                    : " or more");
   memcpy(view, items.count ? items.items : fallback, items.count ? item->size : type->size);
   if (items.count && type->kind != item->kind) ((bool *)view)[item->size] = true;
   free(items.items);

@@ -33,6 +33,14 @@ rows | GroupBy(r => (r.tags, r.s, r.k)) | Map((k, rs) => (k, map(rs, r => r.id))
 rows | Map(r => (r.k, r.x)) | GroupByKey() | Map((k, xs) => (k, len(xs), sum(xs))) | Out("lengths")
 rows | Map(r => (r.k, r.n)) | CountDistinct.PerKey() | Out("distinct")
 rows | CountDistinct.Globally(r => r.tags) | Out("all_distinct")
+rows
+  | GroupBy(r => r.k, {n: Count(), words: CountDistinct(r => r.s), last: Max(by=r => r.s), ns: CountDistinct(r => r.n)})
+  | Map((k, c) => (k, c.n, c.words, c.last.id, c.ns))
+  | Out("mixed")
+rows
+  | Filter(r => r.id < 0)
+  | CombineGlobally((CountDistinct(r => r.k), Min(r => r.id), CountDistinct(r => r.s)))
+  | Out("mixed_over_nothing")
 rows | Sort(by=r => (r.s, r.k), reverse=true) | Map(r => r.id) | Out("sorted")
 rows | Sort(by=r => r.k, reverse=true) | Limit(150) | Map(r => r.id) | Out("first")
 

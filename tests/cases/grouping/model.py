@@ -87,6 +87,11 @@ expected = dict(
     lengths=[[k, len(g), math.fsum(r["x"] for r in g)] for k, g in by_k],
     distinct=[[k, len(set(ns(g)))] for k, g in by_k],
     all_distinct=[len({tuple(r["tags"]) for r in rows})],
+    mixed=[
+        [k, len(g), len({r["s"] for r in g}), max(g, key=lambda r: r["s"])["id"], len(set(ns(g)))]
+        for k, g in by_k
+    ],
+    mixed_over_nothing=[[0, None, 0]],
     sorted=[r["id"] for r in sorted(rows, key=lambda r: order([r["s"], r["k"]]), reverse=True)],
     first=[r["id"] for r in sorted(rows, key=lambda r: order(r["k"]), reverse=True)[:150]],
     inner=join(most, few, False, False),
