@@ -1,6 +1,13 @@
 // Event time: stamping elements, putting them in windows, and the timeline of a stateful dofn.
 #include "codegen/gen.h"
 
+static bool is_first_visit(Map *seen, const Step *step) {
+  const char *id = format("%d", step->id);
+  if (map_get(seen, id)) return false;
+  map_put(seen, id, step);
+  return true;
+}
+
 // The watermarks of the nearest steps upstream that have their own.
 static const char *gen_watermarks(Gen *g, const Step *step) {
   Strings marks = {0};
@@ -10,8 +17,7 @@ static const char *gen_watermarks(Gen *g, const Step *step) {
   while (unvisited.count) {
     const Collection *collection = unvisited.items[--unvisited.count];
     const Step *producer = collection->producer;
-    if (!collection->timing.has_time || map_get(&seen, format("%d", producer->id))) continue;
-    map_put(&seen, format("%d", producer->id), producer);
+    if (!collection->timing.has_time || !is_first_visit(&seen, producer)) continue;
     if (producer->kind == STEP_TIMESTAMPS)
       vec_push(&marks, format("&%s.watermark", step_code(g, producer)->object));
     else if (step_is_barrier(producer))
@@ -48,12 +54,40 @@ bool waits_for_time(const Step *step) {
   return step->kind == STEP_TIMELINE || step->kind == STEP_LIMIT || (step_groups(step) && step_windows(step));
 }
 
+typedef struct {
+  Walker walker;
+  Collections reached;
+} Spread;
+
+static bool add_emitted(Walker *walker, Stmt *stmt) {
+  if (stmt->kind == STMT_EMIT) vec_push(&((Spread *)walker)->reached, stmt->output);
+  return true;
+}
+
+// Whether what a timer emits reaches a later step that waits for the same window.
+static bool timers_hold(const Step *timeline) {
+  if (!step_windows(timeline)) return false;
+  Spread spread = {.walker.on_stmt = add_emitted};
+  Map seen = {0};
+  walk_block(&spread.walker, step_output(timeline)->consumers.items[0]->pardo.lifecycle->on_timer);
+  for (int i = 0; i < spread.reached.count; i++) {
+    const Collection *collection = spread.reached.items[i];
+    vec_each (step, collection->consumers) {
+      if (waits_for_time(step)) return true;
+      if (step->kind == STEP_WINDOW || !is_first_visit(&seen, step)) continue;
+      vec_each (output, step->outputs) vec_push(&spread.reached, output);
+    }
+  }
+  return false;
+}
+
 static void init_waiting(Gen *g, const Step *step) {
   const char *windows = step_windows(step) ? format("&%s", step_code(g, step_windows(step))->object) : "NULL";
   const char *shuffle = shuffle_of(g, step), *marks = gen_watermarks(g, step);
   bool is_per_key = step->kind == STEP_GROUP || (step->kind == STEP_COMBINE && step->combine.key);
   if (step->kind == STEP_TIMELINE)
-    LINE("beam_shuffle_by_time(%s, %s, %s);", shuffle, windows, marks);
+    LINE("beam_shuffle_by_time(%s, %s, %s, %s);", shuffle, windows, marks,
+         timers_hold(step) ? "true" : "false");
   else if (!step_windows(step))
     LINE("beam_shuffle_on_arrival(%s, %s);", shuffle, marks);
   else if (has_table(g, step))

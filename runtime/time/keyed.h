@@ -13,7 +13,9 @@ void beam_shuffle_by_window(BeamShuffle *shuffle, const BeamWindows *windows, Be
                             bool is_per_key);
 void beam_combine_by_window(BeamCombine *combine, const BeamWindows *windows, BeamWatermarks marks);
 // For a stateful dofn. A record's value starts with its time, encoded as in a key. `windows` may be NULL.
-void beam_shuffle_by_time(BeamShuffle *shuffle, const BeamWindows *windows, BeamWatermarks marks);
+// With `timers_hold`, a window stays open downstream until its timers have fired.
+void beam_shuffle_by_time(BeamShuffle *shuffle, const BeamWindows *windows, BeamWatermarks marks,
+                          bool timers_hold);
 // For Limit in the global window.
 void beam_shuffle_on_arrival(BeamShuffle *shuffle, BeamWatermarks marks);
 

@@ -11,8 +11,7 @@ static void take(BeamWaiter *waiter, const BeamRecord *record) {
   waiter->shuffle->sink.is_full = --waiter->shuffle->wanted == 0;
 }
 
-static void advance(BeamWaiter *waiter, int64_t watermark) {
-  (void)watermark;
+static int64_t advance(BeamWaiter *waiter, int64_t watermark) {
   BeamBuffer *pending = &((Relay *)waiter)->pending;
   for (size_t at = 0; at < pending->size;) {
     const BeamRecord *record = (const BeamRecord *)(pending->data + at);
@@ -20,7 +19,7 @@ static void advance(BeamWaiter *waiter, int64_t watermark) {
     beam_waiter_run(waiter, record);
   }
   pending->size = 0;
-  if (waiter->shuffle->sink.is_full) waiter->shuffle->watermark = INT64_MAX;
+  return waiter->shuffle->sink.is_full ? INT64_MAX : watermark;
 }
 
 void beam_shuffle_on_arrival(BeamShuffle *shuffle, BeamWatermarks marks) {

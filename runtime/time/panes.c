@@ -139,7 +139,7 @@ static void set_deadline(Panes *p, Pane *pane, int64_t time) {
   beam_append_bytes(&p->deadlines, &(Deadline){time, pane}, sizeof(Deadline));
 }
 
-static void advance(BeamWaiter *waiter, int64_t watermark) {
+static int64_t advance(BeamWaiter *waiter, int64_t watermark) {
   Panes *p = panes_of(waiter);
   for (Pane *pane; (pane = beam_queue_first(&p->by_due)) && pane->due <= watermark;) {
     beam_queue_pop(&p->by_due);
@@ -153,6 +153,7 @@ static void advance(BeamWaiter *waiter, int64_t watermark) {
       enqueue(p, pane, next);
   }
   meet_deadlines(p);
+  return watermark;
 }
 
 static Pane *find_pane(Panes *p, const BeamRecord *record) {

@@ -11,7 +11,7 @@
 typedef struct {
   BeamEntry entry;
   int64_t timer, queued; // a timer that is put off keeps its earlier place in the queue
-  bool has_expired, awaits_expiry;
+  bool has_expired, awaits_expiry, is_holding;
 } Key;
 
 typedef enum { EVENT_TIMER, EVENT_ELEMENT, EVENT_EXPIRY } EventKind; // in the order that they take on a tie
@@ -28,6 +28,8 @@ typedef struct {
   const BeamWindows *windows; // NULL if state never expires
   BeamEntries keys;
   BeamQueue events;
+  bool timers_hold;
+  BeamQueue holding; // the keys that have had a timer, by the end of their window
   int64_t events_added, now;
   Key *running;
   BeamRoot *fields;
@@ -50,6 +52,25 @@ static void add_event(States *s, int64_t time, EventKind kind, Key *key, const B
   else
     memcpy(event->record, record, record->size);
   beam_queue_push(&s->events, event);
+}
+
+static int64_t window_end(const Key *key) { return beam_window_end(key->entry.record); }
+static bool ends_first(const void *a, const void *b) { return window_end(a) < window_end(b); }
+
+static void hold_window(States *s, Key *key) {
+  key->is_holding = true;
+  key->entry.references++;
+  beam_queue_push(&s->holding, key);
+}
+
+static int64_t held_watermark(States *s, int64_t watermark) {
+  for (Key *key; (key = beam_queue_first(&s->holding));) {
+    if (key->timer != BEAM_NO_TIMER) return BEAM_MIN(watermark, window_end(key) - 1);
+    beam_queue_pop(&s->holding);
+    key->is_holding = false;
+    beam_entry_release(&key->entry);
+  }
+  return watermark;
 }
 
 static size_t padded_size(const BeamRoot *field) { return (field->type->size + 7) & ~(size_t)7; }
@@ -109,6 +130,7 @@ void beam_timeline_save(BeamContext *cx, const BeamShuffle *shuffle) {
   }
   copy_fields(s, (char *)beam_record_value(key->entry.record), true);
   if (key->timer < key->queued) add_event(s, key->queued = key->timer, EVENT_TIMER, key, NULL);
+  if (s->timers_hold && key->timer != BEAM_NO_TIMER && !key->is_holding) hold_window(s, key);
   if (s->windows && !key->awaits_expiry)
     add_event(s, cx->stamp.end + s->windows->is.lateness, EVENT_EXPIRY, key, NULL);
   key->awaits_expiry = true;
@@ -144,7 +166,7 @@ static void handle_for_key(States *s, const Event *event) {
   }
 }
 
-static void advance(BeamWaiter *waiter, int64_t watermark) {
+static int64_t advance(BeamWaiter *waiter, int64_t watermark) {
   States *s = (States *)waiter;
   for (Event *event; (event = beam_queue_first(&s->events)) && event->time <= watermark; free(event)) {
     beam_queue_pop(&s->events);
@@ -154,6 +176,7 @@ static void advance(BeamWaiter *waiter, int64_t watermark) {
     else if (beam_entry_release(&event->key->entry))
       handle_for_key(s, event);
   }
+  return held_watermark(s, watermark);
 }
 
 static void take(BeamWaiter *waiter, const BeamRecord *record) {
@@ -161,13 +184,16 @@ static void take(BeamWaiter *waiter, const BeamRecord *record) {
             NULL, record);
 }
 
-void beam_shuffle_by_time(BeamShuffle *shuffle, const BeamWindows *windows, BeamWatermarks marks) {
+void beam_shuffle_by_time(BeamShuffle *shuffle, const BeamWindows *windows, BeamWatermarks marks,
+                          bool timers_hold) {
   static const BeamSinkOps ops = {0};
   if (!beam_is_streaming) return;
   States *s = beam_malloc(sizeof *s);
   *s = (States){.waiter = {shuffle, marks, NULL, take, advance, .is_eager = true},
                 .windows = windows && windows->is.kind != BEAM_GLOBAL_WINDOWS ? windows : NULL,
                 .keys.entry_size = sizeof(Key),
-                .events.precedes = happens_first};
+                .events.precedes = happens_first,
+                .timers_hold = timers_hold,
+                .holding.precedes = ends_first};
   beam_waiter_add(&s->waiter, &ops, false);
 }

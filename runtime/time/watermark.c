@@ -14,8 +14,8 @@ int64_t beam_watermark(BeamWatermarks marks) {
 
 // A step's own watermark moves only once it has fired, so that its results are not late downstream.
 static void advance_to(BeamWaiter *waiter, int64_t watermark) {
-  waiter->advance(waiter, watermark);
-  waiter->shuffle->watermark = BEAM_MAX(waiter->shuffle->watermark, watermark);
+  int64_t reached = waiter->advance(waiter, watermark);
+  waiter->shuffle->watermark = BEAM_MAX(waiter->shuffle->watermark, reached);
 }
 
 static void advance_from(BeamWaiter *waiter) {

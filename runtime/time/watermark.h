@@ -10,8 +10,8 @@ typedef struct BeamWaiter {
   BeamLive *live; // the stage that it feeds; NULL until that is ready
   // Takes a record that was just written to the shuffle's buffer, or NULL after a change to a table.
   void (*take)(struct BeamWaiter *, const BeamRecord *);
-  // Fires what the watermark has reached, and what the wall clock has.
-  void (*advance)(struct BeamWaiter *, int64_t watermark);
+  // Fires what the watermark has reached, and what the wall clock has. Returns the watermark of its results.
+  int64_t (*advance)(struct BeamWaiter *, int64_t watermark);
   bool is_eager; // something may be due as soon as a record is taken
   struct BeamWaiter *next;
   BeamSource source;

@@ -39,12 +39,18 @@ transform Groupings(pairs, name: string) {
   pairs | Count.PerKey() | Values() | WindowInto(FixedWindows(100s)) | Sum.Globally() | Save(f"{name}.again")
 }
 
+transform Stateful(pairs, name: string) {
+  let batches = pairs | ParDo(Batches())
+  batches | Save(f"{name}.state")
+  batches | Sum.Globally(batch => len(batch.2)) | Save(f"{name}.released") # some timers are after their window's end
+}
+
 let pairs = ReadFromCsv("-", Event) | WithTimestamps(e => from_unix(e.at), max_delay=delay) | Map(e => (e.key, e.n))
 pairs | WindowInto(FixedWindows(20s, offset=-7s)) | Groupings("fixed")
 pairs | WindowInto(SlidingWindows(25s, 10s)) | Groupings("sliding")
 pairs | WindowInto(Sessions(6s)) | Groupings("sessions")
-pairs | WindowInto(FixedWindows(20s, offset=-7s)) | ParDo(Batches()) | Save("fixed.state")
-pairs | WindowInto(SlidingWindows(25s, 10s)) | ParDo(Batches()) | Save("sliding.state")
+pairs | WindowInto(FixedWindows(20s, offset=-7s)) | Stateful("fixed")
+pairs | WindowInto(SlidingWindows(25s, 10s)) | Stateful("sliding")
 BEAM
 
 cat >model.py <<'PYTHON'
@@ -93,6 +99,7 @@ def answers(events, assign):
     counts = [(e - 1, "", len(items)) for _, e, _, items in keyed]
     yield "again", [[s, e, sum(n for _, n in items)] for s, e, _, items in groups(counts, lambda t: fixed(t, 100, 0))]
     if assign:
+        yield "released", [[s, e, len(items)] for s, e, _, items in whole]
         yield "state", sorted([s, e, batch] for s, e, key, items in keyed for batch in batches(key, items))
 
 def check(events, *flags):
