@@ -119,14 +119,27 @@ static void fire(Panes *p, Pane *pane, BeamPane timing) {
   if (p->accumulator) memset((char *)beam_record_value(pane->entry.record), 0, p->accumulator->size);
 }
 
+// The global window never closes, so a pane that it has emptied must go at once. Such panes are queued only
+// at the end.
+static bool frees_early(const Panes *p) { return p->is->kind == BEAM_GLOBAL_WINDOWS && p->is->discards; }
+
+static void fire_early(Panes *p, Pane *pane) {
+  fire(p, pane, BEAM_EARLY);
+  if (frees_early(p)) expire(p, pane);
+}
+
+static void enqueue_all(Panes *p) {
+  for (BeamEntry *entry = NULL; (entry = beam_entries_next(&p->panes, entry));)
+    enqueue(p, (Pane *)entry, BEAM_LAST_TIME);
+}
+
 static void meet_deadlines(Panes *p) {
   if (p->next_deadline == p->deadlines.size) return;
   for (int64_t now = beam_wall_clock(); p->next_deadline < p->deadlines.size;
        p->next_deadline += sizeof(Deadline)) {
     Deadline next = *(const Deadline *)(p->deadlines.data + p->next_deadline);
     if (next.time > now && !next.pane->entry.is_discarded) break;
-    if (beam_entry_release(&next.pane->entry) && next.pane->deadline == next.time)
-      fire(p, next.pane, BEAM_EARLY);
+    if (beam_entry_release(&next.pane->entry) && next.pane->deadline == next.time) fire_early(p, next.pane);
   }
   if (p->next_deadline < p->deadlines.size / 2) return;
   memmove(p->deadlines.data, p->deadlines.data + p->next_deadline, p->deadlines.size -= p->next_deadline);
@@ -141,6 +154,7 @@ static void set_deadline(Panes *p, Pane *pane, int64_t time) {
 
 static int64_t advance(BeamWaiter *waiter, int64_t watermark) {
   Panes *p = panes_of(waiter);
+  if (watermark == INT64_MAX && frees_early(p)) enqueue_all(p);
   for (Pane *pane; (pane = beam_queue_first(&p->by_due)) && pane->due <= watermark;) {
     beam_queue_pop(&p->by_due);
     if (!beam_entry_release(&pane->entry)) continue;
@@ -162,7 +176,7 @@ static Pane *find_pane(Panes *p, const BeamRecord *record) {
   if (pane) return pane;
   pane = (Pane *)beam_entries_add(&p->panes, key, p->accumulator ? p->accumulator->size : 0);
   pane->end = beam_window_end(record);
-  enqueue(p, pane, pane->end);
+  if (!frees_early(p)) enqueue(p, pane, pane->end);
   return pane;
 }
 
@@ -240,7 +254,7 @@ static void take(BeamWaiter *waiter, const BeamRecord *record) {
   if (pane->end <= waiter->shuffle->watermark)
     fire(p, pane, BEAM_LATE), pane->has_fired_on_time = true;
   else if (p->is->trigger == BEAM_AFTER_COUNT && pane->fresh >= p->is->early)
-    fire(p, pane, BEAM_EARLY);
+    fire_early(p, pane);
   else if (p->is->trigger == BEAM_AFTER_DELAY && !pane->deadline)
     set_deadline(p, pane, BEAM_MAX(beam_wall_clock() + p->is->early, 1));
 }
