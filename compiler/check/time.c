@@ -131,24 +131,41 @@ const Primitive time_primitives[] = {
     {0},
 };
 
-static bool same_argument(const Expr *a, const Expr *b) {
-  return a->kind == b->kind && (a->kind == EXPR_INT ? a->integer == b->integer : a->variable == b->variable);
+// What a name stands for. An option's value is only its default.
+static const Expr *definition_of(const Checker *c, const Expr *expr) {
+  if (expr->kind != EXPR_VARIABLE || expr->variable->kind != VARIABLE_GLOBAL) return expr;
+  vec_each (option, c->program->options)
+    if (option.variable == expr->variable) return expr;
+  return expr->variable->value;
 }
 
-static bool same_windows(const Step *a, const Step *b) {
+// Arithmetic on options is the same if it is written the same, as in two uses of one composite.
+static bool same_argument(const Checker *c, const Expr *a, const Expr *b) {
+  if (a->kind == EXPR_VARIABLE && b->kind == EXPR_VARIABLE && a->variable == b->variable) return true;
+  const Expr *first = definition_of(c, a), *second = definition_of(c, b);
+  if (first != a || second != b) return same_argument(c, first, second);
+  if (a->kind != b->kind) return false;
+  if (a->kind == EXPR_INT) return a->integer == b->integer;
+  if (a->kind != EXPR_BUILTIN || a->builtin != b->builtin) return false;
+  for (int i = 0; i < a->operands.count; i++)
+    if (!same_argument(c, operand(a, i), operand(b, i))) return false;
+  return true;
+}
+
+static bool same_windows(const Checker *c, const Step *a, const Step *b) {
   if (!a || !b) return a == b;
   return a->window.kind == b->window.kind && a->window.trigger == b->window.trigger &&
-         a->window.discards == b->window.discards && same_argument(a->window.size, b->window.size) &&
-         same_argument(a->window.period, b->window.period) &&
-         same_argument(a->window.offset, b->window.offset) &&
-         same_argument(a->window.early, b->window.early) &&
-         same_argument(a->window.lateness, b->window.lateness);
+         a->window.discards == b->window.discards && same_argument(c, a->window.size, b->window.size) &&
+         same_argument(c, a->window.period, b->window.period) &&
+         same_argument(c, a->window.offset, b->window.offset) &&
+         same_argument(c, a->window.early, b->window.early) &&
+         same_argument(c, a->window.lateness, b->window.lateness);
 }
 
 static void check_inputs_agree(Checker *c, const Step *step) {
   vec_each (input, step->inputs) {
     const Step *own = input->timing.windows, *first = step_input(step)->timing.windows;
-    if (same_windows(own, first)) continue;
+    if (same_windows(c, own, first)) continue;
     Diagnostic *error =
         error_at(c, step->span, "the inputs of %s are not in the same windows", step->transform);
     diagnostic_help(error, "give them one windowing, or name it once with `let`");
