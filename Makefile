@@ -28,7 +28,7 @@ RUNTIME := $(BUILD)/runtime/libbeam.a
 BUNDLED := libutf8proc.a libpcre2-8.a libz.a libdeflate.a libzstd.a
 
 .PHONY: all clean
-all: $(BUILD)/beamcc $(RUNTIME) $(RUNTIME_HEADERS)
+all: $(BUILD)/beamcc $(RUNTIME) $(RUNTIME_HEADERS) $(addprefix $(BUILD)/,$(wildcard runtime/spark/*.*))
 
 $(BUILD)/beamcc: $(call objects,compiler/main.c) $(COMPILER_OBJECTS) $(RUNTIME)
 	@echo LINK $@
@@ -42,6 +42,10 @@ $(RUNTIME): $(RUNTIME_OBJECTS)
 	  echo save; } | $(AR) -M
 
 $(BUILD)/runtime/include/%.h: runtime/%.h
+	@mkdir -p $(@D)
+	@cp $< $@
+
+$(BUILD)/runtime/spark/%: runtime/spark/%
 	@mkdir -p $(@D)
 	@cp $< $@
 

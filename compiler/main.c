@@ -1,47 +1,78 @@
-// beamcc: the list of passes.
+// beamcc: the list of passes, and what each command does with their results.
 #include "check/check.h"
-#include "driver/build.h"
-#include "driver/command.h"
+#include "draw/draw.h"
+#include "driver/cache.h"
+#include "driver/process.h"
+#include "driver/spark.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <unistd.h>
 
 // The passes recurse as deeply as the program nests, which is more than a default stack allows.
 enum { STACK_SIZE = 512 << 20 };
 
 typedef struct {
   Command command;
-  bool has_succeeded;
+  int status;
 } Job;
 
-static bool write_code(Text code, const char *path) {
-  FILE *file = path ? fopen(path, "we") : stdout;
-  bool is_written = file && fwrite(code.data, 1, code.size, file) == code.size;
-  if (file && fclose(file) == 0 && is_written) return true;
-  fprintf(stderr, "beamcc: error: cannot write %s: %s\n", path ? path : "standard output", strerror(errno));
-  return false;
-}
-
-static bool compile(const Command *command) {
+static Program *check_file(const char *path) {
   Diagnostics diagnostics = {0};
   const char *problem = NULL;
-  const Source *source = source_read(command->source, &problem);
-  if (!source) diagnostic_error(&diagnostics, (Span){0}, "cannot read %s: %s", command->source, problem);
+  const Source *source = source_read(path, &problem);
+  if (!source) diagnostic_error(&diagnostics, (Span){0}, "cannot read %s: %s", path, problem);
   Program *program = source ? check_program(source, &diagnostics) : NULL;
   diagnostics_print(&diagnostics, stderr);
-  if (!program || command->action == ACTION_CHECK) return program != NULL;
-  Generated code = generate_c(plan_program(program));
-  if (command->action == ACTION_EMIT_C) return write_code(code.text, command->output);
-  return build_program(code, command->output, command->extras);
+  return program;
+}
+
+static bool write_text(Text text, const char *path) {
+  FILE *file = path ? fopen(path, "we") : stdout;
+  bool is_written = file && fwrite(text.data, 1, text.size, file) == text.size;
+  return (file && fclose(file) == 0 && is_written) ||
+         complain("cannot write", path ? path : "standard output", errno);
+}
+
+// The file's extension is Graphviz's name for its format.
+static bool write_picture(Text dot, const char *path) {
+  const char *extension = path ? strrchr(path, '.') : NULL;
+  if (!extension || strchr(extension, '/') || same(extension, ".dot") || same(extension, ".gv"))
+    return write_text(dot, path);
+  Strings command = {0};
+  add_words(&command, (const char *[]){"dot", format("-T%s", extension + 1), "-o", path, NULL});
+  return run_process(command, (Streams){dot}, "install Graphviz, or write DOT with `-o p.dot`") == 0;
+}
+
+static int become(const Command *command, const char *program) {
+  Strings words = {0};
+  vec_push(&words, command->source);
+  vec_each (argument, command->arguments) vec_push(&words, argument);
+  vec_push(&words, NULL);
+  execv(program, (char *const *)words.items);
+  return !complain("cannot run", program, errno);
+}
+
+// Returns the exit status.
+static int perform(const Command *command) {
+  Program *program = check_file(command->source);
+  if (!program || command->action == ACTION_CHECK) return !program;
+  const Plan *plan = plan_program(program);
+  if (command->action == ACTION_GRAPH) return !write_picture(draw_plan(plan), command->output);
+  Generated code = generate_c(plan, command->build.is_debug);
+  if (command->action == ACTION_EMIT_C) return !write_text(code.text, command->output);
+  if (command->action == ACTION_BUILD) return !build_program(code, &command->build, command->output);
+  const char *built = cached_program(code, &command->build);
+  return !built ? 1 : command->action == ACTION_RUN ? become(command, built) : run_on_spark(command, built);
 }
 
 static void *run_job(void *job) {
-  ((Job *)job)->has_succeeded = compile(&((Job *)job)->command);
+  ((Job *)job)->status = perform(&((Job *)job)->command);
   return NULL;
 }
 
 int main(int argc, char **argv) {
-  Job job = {parse_command(argc, argv), false};
+  Job job = {parse_command(argc, argv), 1};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -50,5 +81,5 @@ int main(int argc, char **argv) {
     pthread_join(thread, NULL);
   else
     run_job(&job);
-  return !job.has_succeeded;
+  return job.status;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exec/program.h"
+#include "exec/stats.h"
 #include "io/write.h"
 #include "value/cursor.h"
 #include "value/dict.h"

@@ -138,6 +138,8 @@ typedef struct {
   Expansion *expansion;
   const char *path;  // the names of the composites around this point, as "Outer/Inner/"
   const char *label; // of the transform being applied
+  const Composite *composite;
+  const Use *use; // of the transform that the user wrote
   Step *handler;
   Type *wanted_element; // from `let xs: PCollection[T] =`, for `Create()`
   bool is_imported;

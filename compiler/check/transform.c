@@ -1,6 +1,8 @@
 // Applying transforms: labels, composites, and what every primitive needs in order to add a step.
 #include "check/checker.h"
 
+#include "exec/machine.h"
+
 static const Primitive *const tables[] = {elementwise_primitives, file_primitives, keyed_primitives,
                                           time_primitives};
 
@@ -18,14 +20,13 @@ void list_primitives(Strings *names) {
 
 static const char *step_name(Checker *c, const Use *use) {
   if (c->at.label) return format("%s%s", c->at.path, c->at.label);
-  return format("%s%s (line %d)", c->at.path, use->name, span_line(user_span(c, use->span)));
+  return format("%s%s (line %d)", c->at.path, use->name, span_line(use->span));
 }
 
 Step *add_step(Checker *c, const Use *use, StepKind kind) {
-  Step *step = NEW(Step, kind, c->program->steps.count, step_name(c, use), use->name, user_span(c, use->span),
-                   .handler = c->at.handler);
-  for (const Expansion *outer = c->at.expansion; outer && outer->is_prelude; outer = outer->outer)
-    step->transform = outer->name;
+  if (c->at.use) use = c->at.use;
+  Step *step = NEW(Step, kind, c->program->steps.count, step_name(c, use), use->name, use->span, c->at.label,
+                   c->at.composite, c->at.use, .handler = c->at.handler);
   vec_push(&c->program->steps, step);
   c->at.needs = &step->needs;
   if (kind != STEP_TRY && kind != STEP_HOLD && ++c->step_count > MAX_STEPS) {
@@ -118,10 +119,12 @@ static Meaning *use_composite(Checker *c, Closure *composite, Use *use) {
     return &meaning_error;
   }
   c->at.scope = scope_new(bind_parameters(c, composite, NULL, arguments));
-  // A transform of the prelude shows as one step; a user's has its steps named "Outer/Inner".
-  if (expansion.is_prelude && !c->at.label) c->at.label = step_name(c, use) + strlen(c->at.path);
-  if (!expansion.is_prelude) c->at.path = format("%s%s/", c->at.path, c->at.label ? c->at.label : use->name);
-  if (!expansion.is_prelude) c->at.label = NULL;
+  if (!expansion.is_prelude) {
+    c->at.composite = NEW(Composite, c->at.composite, c->at.label ? c->at.label : use->name);
+    c->at.path = format("%s%s/", c->at.path, c->at.composite->name);
+    c->at.label = NULL;
+    c->at.use = NULL;
+  }
   c->at.expansion = &expansion;
   c->at.wanted_element = NULL;
   Meaning *result = run_statements(c, composite->routine->body);
@@ -136,6 +139,8 @@ Meaning *use_transform(Checker *c, Meaning *transform, Use *use) {
     error_at(c, use->span, "%s is a transform, so it cannot be used inside a function", use->name);
   if (c->at.body || (use->input && use->input->kind == MEANING_ERROR)) return &meaning_error;
   Place caller = c->at;
+  if (!use->span.source->is_prelude)
+    c->at.use = duplicate(use, sizeof *use); // so a prelude's steps show as one
   Meaning *result = transform->kind == MEANING_PRIMITIVE ? use_primitive(c, transform->primitive, use)
                                                          : use_composite(c, transform->closure, use);
   c->at = caller;
@@ -153,7 +158,8 @@ static bool is_combine_shorthand(const Ast *ast) {
 }
 
 bool is_modified_transform(Ast *ast) {
-  return is_method(ast, "with_exception_handling") || is_combine_shorthand(ast);
+  return is_method(ast, "with_exception_handling") || is_method(ast, "with_resource_hints") ||
+         is_combine_shorthand(ast);
 }
 
 // `Sum.PerKey(f)` is `CombinePerKey(Sum(f))`.
@@ -176,6 +182,16 @@ static Meaning *apply_labelled(Checker *c, Ast *ast, Meaning *input) {
   Meaning *result = apply_transform(c, ast->labelled.transform, input);
   c->at.label = outer;
   return result;
+}
+
+static Meaning *apply_hinted(Checker *c, Ast *ast, Meaning *input) {
+  Argument **arguments = match_arguments(c, "with_resource_hints", ast->span, parse_signature(c, "(min_ram)"),
+                                         make_arguments(ast->call.arguments));
+  Expr *size = arguments ? argument_global(c, arguments[0], &type_string, "`min_ram=`") : expr_error();
+  if (size->kind == EXPR_STRING && !beam_parse_size(size->string.data))
+    error_at(c, size->span, "`min_ram=` needs a size such as \"512MiB\" or \"6GiB\"");
+  vec_push(&c->program->memory_hints, ((MemoryHint){ast->span, size}));
+  return apply_transform(c, ast->call.callee->field.base, input);
 }
 
 static void report_not_transform(Checker *c, Ast *ast, const Meaning *meaning) {
@@ -201,6 +217,7 @@ static void report_not_transform(Checker *c, Ast *ast, const Meaning *meaning) {
 Meaning *apply_transform(Checker *c, Ast *ast, Meaning *input) {
   if (ast->kind == AST_LABELLED) return apply_labelled(c, ast, input);
   if (is_method(ast, "with_exception_handling")) return check_handler(c, ast, input);
+  if (is_method(ast, "with_resource_hints")) return apply_hinted(c, ast, input);
   if (is_combine_shorthand(ast)) return apply_combine_shorthand(c, ast, input);
   Ast *name = ast->kind == AST_CALL ? ast->call.callee : ast;
   Meaning *callee =

@@ -5,6 +5,7 @@ Frame begin_function(Gen *g) {
   Frame outer = g->frame;
   g->frame = (Frame){.out = out_new(&g->file)};
   out_parameter(g->frame.out, "BeamContext *", "cx");
+  g->frame.first_line = out_reserve(g->frame.out);
   return outer;
 }
 

@@ -246,6 +246,7 @@ static const char *gen_kind(Gen *g, Expr *expr, const char *hint) {
 const char *gen_named(Gen *g, Expr *expr, const char *hint) {
   const char *value = gen_constant(g, expr);
   if (value) return value;
+  out_locate(g->frame.out, expr->span);
   value = gen_kind(g, expr, hint);
   if (expr->shares || strlen(value) > LONGEST_EXPRESSION) value = store(g, expr->type, hint, value);
   if (expr->shares) LINE("beam_share(%s, &%s);", describe(g, expr->type), value);

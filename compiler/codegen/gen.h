@@ -21,6 +21,7 @@ typedef struct {
   Type *held_type; // its element, with its stamp if a covered step sets that
   const struct Accumulator *accumulator;
   const char *fold; // the function that adds a batch to its table
+  int first_count;  // the number under which its first output is counted
 } StepCode;
 
 // The step whose code is being written, which any failure is blamed on.
@@ -51,6 +52,8 @@ typedef struct {
   const char *result; // where a function that can fail puts its result
   bool allocates;
   bool avoids_branches; // in choices between ints
+  Line *first_line;     // for declaring `counts`, once that is needed
+  const char *counts;
 } Frame;
 
 typedef struct {
@@ -184,6 +187,11 @@ void gen_tried_record(Gen *g, const Step *reader, const char *is_parsed, const c
 void gen_hold(Gen *g, const Step *step, const char *element);
 void declare_holds(Gen *g, const Step *handler);
 void init_handler(Gen *g, const Step *step);
+
+// stats.c
+void init_stats(Gen *g);
+// Counts an element of `collection`, or of the one `offset` after it if that is not NULL.
+void gen_count(Gen *g, const Collection *collection, const char *offset);
 
 // dofn.c
 typedef enum { PHASE_SETUP, PHASE_START_BUNDLE, PHASE_FINISH_BUNDLE, PHASE_TEARDOWN } Phase;

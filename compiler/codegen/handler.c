@@ -136,7 +136,10 @@ static void gen_catch(Gen *g, const Step *handler, const char *element) {
                                    format("beam_catch(cx, &%s, %s, &%s)", step_code(g, handler)->object,
                                           describe(g, type_field(type, 0)), element));
   g->frame.allocates = true;
-  if (failures->consumers.count == 0) return;
+  if (failures->consumers.count == 0) {
+    gen_count(g, failures, NULL);
+    return;
+  }
   const char *has_file = format("%s.file.data != NULL", caught);
   gen_emit(g, failures,
            out_declare(g->frame.out, c_type(g, type), "failure",

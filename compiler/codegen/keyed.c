@@ -86,6 +86,7 @@ void gen_record(Gen *g, const Step *step, Encoded key, Encoded value, int side) 
   const char *out = out_declare(g->frame.out, "BeamBuffer *", "out",
                                 format("beam_output(cx, %s)", step_code(g, step)->sink));
   const char *room = gen_room(g, key, value, list_prefixes(step, side, &prefixes) + (int)sizeof(int64_t));
+  if (keeps_origin(step)) room = format("%s + beam_origin_room(cx)", room);
   const char *at = out_declare(g->frame.out, "char *", "at", format("beam_record_begin(%s, %s)", out, room));
   gen_put_key(g, step, at, key);
   // Null keys match nothing, so each side's get a group of their own.

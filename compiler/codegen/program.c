@@ -36,6 +36,7 @@ static const char *gen_loop(Gen *g, const Stage *stage, int number) {
   Frame outer = begin_function(g);
   gen_lifecycle(g, stage, PHASE_START_BUNDLE);
   blame_step(g, source, NULL);
+  out_locate(g->frame.out, source->span);
   (source->kind == STEP_READ ? gen_read_loop
    : step_is_source(source)  ? gen_range_loop
                              : gen_barrier_loop)(g, source);
@@ -45,6 +46,19 @@ static const char *gen_loop(Gen *g, const Stage *stage, int number) {
   out_finish(g->frame.out, format("Stage %d: one bundle from %s", number, source->name), "static bool", name);
   g->frame = outer;
   return name;
+}
+
+// Their sinks, in the order that they are made.
+static Strings views_of(Gen *g, const Stage *stage) {
+  Needs needs = {0};
+  needs_merge(&needs, &stage->source->needs);
+  vec_each (step, stage->steps) needs_merge(&needs, &step->needs);
+  Strings sinks = {0};
+  for (int i = 0; sinks.count < needs.views.count && g->plan->stages.items[i] != stage; i++)
+    vec_each (made, g->plan->stages.items[i]->finished)
+      vec_each (view, needs.views)
+        if (view == made) vec_push(&sinks, step_code(g, view)->sink);
+  return sinks;
 }
 
 static const char *gen_stage(Gen *g, const Stage *stage, int number) {
@@ -65,6 +79,9 @@ static const char *gen_stage(Gen *g, const Stage *stage, int number) {
   if (!same(set_up, "NULL")) builder_format(&more, "    .set_up = %s,\n", set_up);
   if (!same(tear_down, "NULL")) builder_format(&more, "    .tear_down = %s,\n", tear_down);
   if (has_state) builder_format(&more, "    .state_size = sizeof(State),\n");
+  Strings views = views_of(g, stage);
+  if (views.count)
+    builder_format(&more, "    .views = (BeamSink *const[]){%s, NULL},\n", strings_join(views, ", "));
   if (has_checks) builder_format(&more, "    .has_checks = true,\n");
   file_add(&g->file, SECTION_FUNCTIONS,
            "static const BeamStage %s = {\n    .loop = %s,\n%s    .sinks = (BeamSink *const[]){%s},\n};\n",
@@ -155,6 +172,9 @@ static void gen_main(Gen *g) {
   const char *argc = out_parameter(g->frame.out, "int", "argc"),
              *argv = out_parameter(g->frame.out, "char **", "argv"), *options = gen_options(g);
   Line *start = out_reserve(g->frame.out);
+  vec_each (hint, g->plan->program->memory_hints)
+    LINE("beam_require_memory(%s, %s);", site_of(hint.span), gen_expr(g, hint.min_ram));
+  init_stats(g);
   init_steps(g);
   Steps steps = g->plan->program->steps;
   for (int i = steps.count - 1; i >= 0; i--)
@@ -170,16 +190,18 @@ static void gen_main(Gen *g) {
     }
   }
   LINE("beam_finish_writers();");
-  LINE("return 0;");
+  LINE("return beam_end();");
   start->text = format("beam_start(%s, %s, %s, %s);", argc, argv, options, gen_start_up(g, options));
   out_finish(g->frame.out, NULL, "BEAM_RUNS_ONCE int", "main");
 }
 
-Generated generate_c(const Plan *plan) {
-  Gen *g = NEW(Gen, .plan = plan, .steps = allocate(sizeof(StepCode) * (size_t)plan->program->steps.count));
+Generated generate_c(const Plan *plan, bool maps_lines) {
+  Gen *g = NEW(Gen, .plan = plan, .file.maps_lines = maps_lines,
+               .steps = allocate(sizeof(StepCode) * (size_t)plan->program->steps.count));
   file_name(&g->file, "State");
+  bool has_externs = false;
   vec_each (function, plan->program->functions)
-    if (!function->body) map_put(&g->file.names, function->name, NEW(int, 1));
+    if (!function->body) map_put(&g->file.names, function->name, NEW(int, 1)), has_externs = true;
   find_failing_functions(plan->program);
   file_include(&g->file, "beam.h");
   gen_main(g);
@@ -194,5 +216,5 @@ Generated generate_c(const Plan *plan) {
         "// What each thread keeps.\ntypedef struct {\n%s} State;\n#define STATE ((State *)cx->state)\n\n",
         sections[SECTION_STATE].data);
   builder_format(&text, "%s\n%s", sections[SECTION_DATA].data, sections[SECTION_FUNCTIONS].data);
-  return (Generated){{text.data, text.size - 1}, g->file.nesting, g->file.is_huge};
+  return (Generated){{text.data, text.size - 1}, g->file.nesting, g->file.is_huge, has_externs};
 }

@@ -28,6 +28,7 @@ const char *state_member(Gen *g, const char *type, const char *hint) {
 
 const char *element_hint(const Collection *collection) {
   const Step *step = collection->consumers.count ? collection->consumers.items[0] : NULL;
+    if (step && step_is_hidden(step)) return element_hint(step_output(step));
   return step && step->element ? step->element->name : "element";
 }
 
@@ -58,6 +59,7 @@ static void gen_routing(Gen *g, const Step *step, const char *element) {
   OPEN("if (%s < 0 || %s >= %d)", index, index, step->outputs.count);
   gen_bad_index(g, step, index);
   CLOSE();
+  gen_count(g, step_output(step), index);
   gen_routed_write(g, step, index, element);
 }
 
@@ -83,6 +85,7 @@ static void gen_partition(Gen *g, const Step *step, const char *element) {
 static void gen_step(Gen *g, const Step *step, int side, const char *element) {
   Blame outer = g->frame.blame;
   blame_step(g, step, element);
+  out_locate(g->frame.out, step->span);
   if (step->element) step->element->c = element;
   if (step->kind != STEP_TRY && step->kind != STEP_HOLD) out_comment(g->frame.out, step->name);
   switch (step->kind) {
@@ -146,6 +149,7 @@ static void gen_consumers(Gen *g, const Collection *collection, const char *elem
 // A dofn runs in an arena of its own, which later steps must not fill, and which a held element must not
 // point into.
 void gen_emit(Gen *g, const Collection *collection, const char *element) {
+  gen_count(g, collection, NULL);
   Blame blame = g->frame.blame;
   if (!blame.arena) {
     gen_consumers(g, collection, element);

@@ -198,6 +198,7 @@ static void gen_return(Gen *g, const Stmt *stmt) {
 }
 
 static void gen_statement(Gen *g, Stmt *stmt) {
+  out_locate(g->frame.out, stmt->span);
   switch (stmt->kind) {
   case STMT_LET: gen_let(g, stmt->variable, stmt->value); break;
   case STMT_ASSIGN:
@@ -213,7 +214,7 @@ static void gen_statement(Gen *g, Stmt *stmt) {
     if (stmt->output->consumers.count)
       gen_emit(g, stmt->output, gen_stored(g, stmt->value, element_hint(stmt->output)));
     else
-      gen_discard(g, stmt->value);
+      gen_discard(g, stmt->value), gen_count(g, stmt->output, NULL);
   }
 }
 

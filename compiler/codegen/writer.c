@@ -115,7 +115,7 @@ void file_include(CFile *file, const char *header) {
 Out *out_new(CFile *file) { return NEW(Out, .file = file, .depth = 1); }
 
 Line *out_reserve(Out *out) {
-  vec_push(&out->lines, NEW(Line, .depth = out->depth));
+  vec_push(&out->lines, NEW(Line, .depth = out->depth, .origin = out->origin));
   return out->lines.items[out->lines.count - 1];
 }
 
@@ -143,6 +143,10 @@ void out_close(Out *out) {
 void out_else(Out *out) {
   out->depth--;
   out_open(out, "} else");
+}
+
+void out_locate(Out *out, Span origin) {
+  if (origin.source) out->origin = origin;
 }
 
 void out_comment(Out *out, const char *text) { out_line(out, "// %s", c_comment(text)); }
@@ -188,6 +192,12 @@ static void count_mentions(Map *counts, const char *line) {
   }
 }
 
+static const char *line_directive(const Out *out, Span origin) {
+  if (!out->file->maps_lines) return "";
+  return origin.source ? format("#line %d %s\n", span_line(origin), c_string(text_of(origin.source->path)))
+                       : "#line 1 \"<generated>\"\n";
+}
+
 static const char *function_text(const Out *out) {
   Map counts = {0};
   const char *parameters = out->parameters.count ? strings_join(out->parameters, ", ") : "void";
@@ -200,10 +210,10 @@ static const char *function_text(const Out *out) {
     const int *count = line->declares ? map_get(&counts, line->declares) : NULL;
     const char *content = count && *count == 1 ? format("(void)%s;", line->declares) : line->text;
     if (content)
-      builder_format(&text, "%*s%s\n", 2 * (line->depth < DEEPEST_INDENT ? line->depth : DEEPEST_INDENT), "",
-                     content);
+      builder_format(&text, "%s%*s%s\n", line_directive(out, line->origin),
+                     2 * (line->depth < DEEPEST_INDENT ? line->depth : DEEPEST_INDENT), "", content);
   }
-  builder_format(&text, "}\n");
+  builder_format(&text, "%s}\n", line_directive(out, (Span){0}));
   out->file->is_huge |= text.size > HUGE_FUNCTION_BYTES;
   return text.data;
 }

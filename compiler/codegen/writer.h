@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/map.h"
-#include "support/memory.h"
+#include "support/source.h"
 
 // The parts of the file, in order.
 typedef enum {
@@ -21,6 +21,7 @@ typedef struct {
   Map functions;   // the text of a shared helper to its name
   int nesting;
   bool is_huge; // a C optimiser's time grows with the square of a function's or a struct's size
+  bool maps_lines;
 } CFile;
 
 // A place for a line whose text is settled later, if ever.
@@ -28,6 +29,7 @@ typedef struct {
   int depth;
   const char *text;
   const char *declares; // if nothing reads this name, the line becomes `(void)name;`
+  Span origin;
 } Line;
 
 // One function, while it is being written.
@@ -37,6 +39,7 @@ typedef struct {
   int depth;
   Map names;
   Strings parameters;
+  Span origin; // of the lines that are being written
 } Out;
 
 Out *out_new(CFile *file);
@@ -46,6 +49,8 @@ void out_open(Out *out, const char *template, ...) PRINTF_LIKE(2, 3);
 void out_else(Out *out);
 void out_close(Out *out);
 Line *out_reserve(Out *out);
+// Says what in the source the next lines come from.
+void out_locate(Out *out, Span origin);
 void out_comment(Out *out, const char *text);
 
 // A name that nothing else in the function has.

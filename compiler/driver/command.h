@@ -1,13 +1,17 @@
 // beamcc's command line.
 #pragma once
 
-#include "support/memory.h"
+#include "driver/build.h"
+
+typedef enum { ACTION_BUILD, ACTION_EMIT_C, ACTION_CHECK, ACTION_RUN, ACTION_GRAPH, ACTION_SPARK } Action;
 
 typedef struct {
-  enum { ACTION_BUILD, ACTION_EMIT_C, ACTION_CHECK } action;
+  Action action;
   const char *source;
   const char *output; // NULL for standard output
-  Strings extras;     // C files, objects and libraries
+  BuildOptions build;
+  Strings arguments; // for the program
+  Strings spark_options;
 } Command;
 
 // Exits for --help, --version and usage errors.

@@ -152,6 +152,8 @@ const Builtin builtins[] = {
     PURE("window_end", "() -> timestamp", "cx->stamp.end", .need = NEEDS_TIME),
     PURE("pane", "() -> string", "beam_pane_name(cx)", .need = NEEDS_TIME),
     PURE("set_timer", "(t: timestamp)", "cx->timer = $0", .need = NEEDS_TIMER, .has_effect = true),
+    PURE("counter", "(name: string)", "beam_counter(cx, $0, 1)", .has_effect = true),
+    PURE("counter", "(name: string, n: int)", "beam_counter(cx, $0, $1)", .has_effect = true),
     PURE("hash", "(x: T) -> int", "beam_hash($T0, $&0)"),
     PURE("to_json", "(x: T) -> string", NULL),
     FAILS("fail", "(message: string) -> T", "beam_fail(cx, \"%.*s\", (int)$0.size, $0.data)",

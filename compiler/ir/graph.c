@@ -41,8 +41,8 @@ static Timing output_timing(const Step *step) {
 }
 
 Collection *step_add_output(Step *step, Type *type) {
-  Collection *output = NEW(Collection, .type = type, .producer = step, .origin = output_origin(step),
-                           .timing = output_timing(step));
+  Collection *output = NEW(Collection, .type = type, .producer = step, .position = step->outputs.count,
+                           .origin = output_origin(step), .timing = output_timing(step));
   vec_push(&step->outputs, output);
   return output;
 }

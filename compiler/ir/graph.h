@@ -19,6 +19,7 @@ typedef struct {
 struct Collection {
   Type *type;
   Step *producer;
+  int position; // among the producer's outputs
   Steps consumers;
   const char *tag; // of a ParDo's output; NULL for the main one
   Origin origin;
@@ -118,12 +119,21 @@ typedef enum {
   STEP_VIEW,
 } StepKind;
 
+// One use of a user's transform.
+typedef struct Composite {
+  const struct Composite *outer;
+  const char *name;
+} Composite;
+
 struct Step {
   StepKind kind;
   int id;           // its place in the program; inputs come from earlier steps
   const char *name; // for messages: its label, or else its transform and line
   const char *transform;
   Span span;
+  const char *label; // NULL if it has none
+  const Composite *composite;
+  const void *use; // the same for all the steps that the user wrote as one
   Collections inputs, outputs;
   Variable *element; // what its expressions call the first input's element
   Needs needs;
@@ -200,11 +210,17 @@ typedef struct {
 } Option;
 
 typedef struct {
+  Span span;
+  Expr *min_ram;
+} MemoryHint;
+
+typedef struct {
   const Source *source;
   Vec(Option) options;
   Variables globals; // options too, in the order that they are computed
   Vec(Function *) functions;
   Steps steps;
+  Vec(MemoryHint) memory_hints;
 } Program;
 
 static inline bool step_is_source(const Step *step) { return step->kind <= STEP_READ; }
@@ -212,6 +228,14 @@ static inline bool step_is_barrier(const Step *step) { return step->kind >= STEP
 static inline Collection *step_input(const Step *step) { return step->inputs.items[0]; }
 static inline Collection *step_output(const Step *step) { return step->outputs.items[0]; }
 
+// Whether it is only the plan's or a handler's bookkeeping.
+static inline bool step_is_hidden(const Step *step) {
+  return step->kind == STEP_TRY || step->kind == STEP_HOLD || step->kind == STEP_SPOOL;
+}
+// Whether it and the step before it are one to the user.
+static inline bool step_continues(const Step *step) {
+  return step->inputs.count && step->use && step->use == step_input(step)->producer->use;
+}
 // Whether it works on each window as a whole.
 static inline bool step_groups(const Step *step) {
   return step->kind >= STEP_GROUP && step->kind <= STEP_LIMIT;

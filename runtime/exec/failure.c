@@ -66,7 +66,7 @@ char *beam_failure_message(BeamWorker *worker) {
 }
 
 void beam_exit_with(const char *message) {
-  flockfile(stderr);
+  beam_begin_last_message();
   fputs(message, stderr);
   beam_exit_failed();
 }

@@ -30,7 +30,7 @@ static void commit_tally(BeamSink *sink, BeamWorker *worker, BeamBuffer *buffer)
   handler->total.failures += tally.failures;
   const char *message = buffer->data;
   for (; tally.shown > 0 && handler->total.shown < MOST_SHOWN; tally.shown--, handler->total.shown++) {
-    beam_append_cstring(&handler->first_failures, message);
+    beam_append_bytes(&handler->first_failures, message, strlen(message) + 1);
     message += strlen(message) + 1;
   }
 }
@@ -40,11 +40,8 @@ static void free_tally(BeamSink *sink, BeamWorker *worker) { free(worker->cx.loc
 static void report(BeamSink *sink);
 
 void beam_handler_init(BeamHandler *handler, const BeamStep *step, bool has_threshold, double threshold) {
-  static const BeamSinkOps ops = {.enter = new_tally,
-                                  .seal = seal_tally,
-                                  .commit = commit_tally,
-                                  .leave = free_tally,
-                                  .conclude = report};
+  static const BeamSinkOps ops = {BEAM_SINK_HANDLER,      .enter = new_tally,  .seal = seal_tally,
+                                  .commit = commit_tally, .leave = free_tally, .conclude = report};
   if (has_threshold && !(threshold >= 0 && threshold <= 1))
     beam_step_die(step, "`threshold=` is a ratio from 0 to 1, not %g", threshold);
   beam_sink_init(&handler->sink, &ops, step);
@@ -76,7 +73,19 @@ BeamFailure beam_catch(BeamContext *cx, BeamHandler *handler, const BeamType *ty
 }
 
 void beam_handler_finish(BeamHandler *handler) {
-  if (!beam_is_streaming) report(&handler->sink);
+  if (beam_cluster ? beam_cluster->await(&handler->sink, true) : !beam_is_streaming) report(&handler->sink);
+}
+
+void beam_handler_export(const BeamHandler *handler, BeamBuffer *out) {
+  beam_append_bytes(out, handler->first_failures.data, handler->first_failures.size);
+  beam_append_bytes(out, &handler->total, sizeof handler->total);
+}
+
+static const char *joined(BeamBuffer messages) {
+  BeamBuffer text = {0};
+  for (size_t at = 0; at < messages.size; at += strlen(messages.data + at) + 1)
+    beam_append_cstring(&text, messages.data + at);
+  return beam_buffer_cstring(&text);
 }
 
 static void report(BeamSink *sink) {
@@ -88,7 +97,7 @@ static void report(BeamSink *sink) {
     beam_exit_with(beam_sprintf("%s: error: %s: %lld of %lld elements failed, more than the threshold of %g "
                                 "allows; the first were:\n%s",
                                 step->site, step->name, failures, inputs, handler->threshold,
-                                beam_buffer_cstring(&handler->first_failures)));
+                                joined(handler->first_failures)));
   if (failures)
     fprintf(stderr, "%s: warning: %s: %lld of %lld elements failed\n", step->site, step->name, failures,
             inputs);

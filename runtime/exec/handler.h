@@ -19,6 +19,8 @@ typedef struct {
 void beam_handler_init(BeamHandler *handler, const BeamStep *step, bool has_threshold, double threshold);
 // Reports the failures, and ends the run if there are too many. Follows the last stage that feeds it.
 void beam_handler_finish(BeamHandler *handler);
+// Its counts and first failures, as a buffer that another process's handler can commit.
+void beam_handler_export(const BeamHandler *handler, BeamBuffer *out);
 
 BEAM_INLINE void beam_count_input(BeamContext *cx, const BeamHandler *handler) {
   ((BeamTally *)cx->locals[handler->sink.slot])->inputs++;

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -52,4 +53,16 @@ size_t beam_available_memory(void) {
   struct rlimit address_space;
   if (getrlimit(RLIMIT_AS, &address_space) == 0) size = BEAM_MIN(size, (double)address_space.rlim_cur / 2);
   return (size_t)size;
+}
+
+size_t beam_parse_size(const char *text) {
+  static const char units[] = "KMGT";
+  char *rest = NULL;
+  double size = strtod(text, &rest);
+  rest += *rest == ' ';
+  const char *unit = *rest > ' ' ? strchr(units, *rest & ~('a' - 'A')) : NULL;
+  if (unit) size *= (double)((size_t)1 << 10 * (unit - units + 1));
+  rest += unit != NULL;
+  bool is_whole = !*rest || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;
+  return is_whole && size >= 1 && size < 1e18 ? (size_t)size : 0;
 }

@@ -2,6 +2,8 @@
 #include "exec/program.h"
 
 #include "exec/machine.h"
+#include "exec/progress.h"
+#include "exec/stats.h"
 #include "exec/streaming.h"
 #include "value/print.h"
 #include "value/utf8.h"
@@ -11,13 +13,16 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
+
 #include <sys/auxv.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MOST_THREADS = 1024, LEAST_MEMORY = 16 << 20, MEMORY_PER_THREAD = 4 << 20, BUNDLE_SIZE = 256 << 10 };
 
 BeamLimits beam_limits = {.threads = 1, .cpus = 1, .temp_dir = "/var/tmp", .bundle_size = BUNDLE_SIZE};
+
+const BeamCluster *beam_cluster;
 
 static BeamArena lasting;
 
@@ -73,6 +78,7 @@ static _Noreturn void print_help(const BeamOption *options) {
          "  --threads N             Threads to use (default: every CPU that it may use)\n"
          "  --memory SIZE           Memory to use before spilling, such as 2G (default: half)\n"
          "  --temp-dir DIR          Where to spill (default: $TMPDIR, else /var/tmp)\n"
+         "  --stats                 Print counts, time and peak memory on standard error\n"
          "  --streaming             Handle records as they arrive, and write results at once\n"
          "  --help                  Show this help\n",
          options->name ? "\n" : "");
@@ -105,16 +111,10 @@ static void set_option(BeamContext *cx, BeamOption *option, const char *flag, co
 }
 
 static size_t parse_memory(const char *text) {
-  static const char units[] = "KMGT";
-  char *rest = NULL;
-  double size = strtod(text, &rest);
-  const char *unit = *rest ? strchr(units, *rest & ~('a' - 'A')) : NULL;
-  if (unit) size *= (double)((size_t)1 << 10 * (unit - units + 1));
-  rest += unit != NULL;
-  if ((*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0) || !(size > 0 && size < 1e18))
-    usage_error("--memory needs a size such as 512M or 2G, not `%s`", text);
+  size_t size = beam_parse_size(text);
+  if (!size) usage_error("--memory needs a size such as 512M or 2G, not `%s`", text);
   if (size < LEAST_MEMORY) usage_error("--memory must be at least 16M");
-  return (size_t)size;
+  return size;
 }
 
 static int parse_threads(const char *text) {
@@ -139,8 +139,8 @@ static BeamOption *find_option(BeamOption *options, const char *flag) {
 static char **parse_flag(BeamContext *cx, BeamOption *options, char **argv) {
   const char *argument = *argv++, *equals = strchr(argument, '=');
   if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) print_help(options);
-  if (strcmp(argument, "--streaming") == 0) {
-    beam_streaming_begin();
+  if (strcmp(argument, "--streaming") == 0 || strcmp(argument, "--stats") == 0) {
+    (strcmp(argument, "--stats") == 0 ? beam_stats_enable : beam_streaming_begin)();
     return argv;
   }
   if (strncmp(argument, "--", 2) != 0)
@@ -192,6 +192,31 @@ void beam_start(int argc, char **argv, BeamOption *options, bool (*compute)(Beam
   beam_limits.threads = (int)BEAM_MIN((size_t)beam_limits.threads, beam_limits.memory / MEMORY_PER_THREAD);
   if (compute && !compute(&worker.cx)) beam_exit_with(beam_failure_message(&worker));
   beam_worker_free(&worker);
+  if (beam_cluster) beam_cluster->start();
+  beam_progress_init();
+}
+
+int beam_end(void) {
+  if (!beam_cluster || beam_cluster->finish()) beam_stats_print();
+  return 0;
+}
+
+double beam_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void beam_require_memory(const char *site, BeamString size) {
+  char *text = beam_sprintf("%.*s", (int)size.size, size.data);
+  size_t wanted = beam_parse_size(text), available = beam_available_memory();
+  if (!wanted)
+    beam_exit_with(beam_sprintf("%s: error: `min_ram=` needs a size such as 6GiB, not \"%s\"\n", site, text));
+  if ((!beam_cluster || beam_cluster->needs_memory(wanted)) && wanted > available)
+    beam_exit_with(beam_sprintf(
+        "%s: error: this step asks for min_ram=%s, but only %zu MiB of memory may be used here\n", site, text,
+        available >> 20));
+  free(text);
 }
 
 void beam_check_range(const BeamStep *step, const char *what, double value, double least, double greatest) {

@@ -16,6 +16,12 @@ typedef struct {
 // Then calls `compute`, which may be NULL, for the global values.
 void beam_start(int argc, char **argv, BeamOption *options, bool (*compute)(BeamContext *));
 
+// Prints any statistics, and returns the exit status.
+int beam_end(void);
+
+// `with_resource_hints`: ends the run if this process may use less than `size`.
+void beam_require_memory(const char *site, BeamString size);
+
 // Makes a value last for the whole run, and safe for threads to share.
 void beam_keep(const BeamType *type, void *value);
 

@@ -25,6 +25,11 @@ BeamRange beam_range(BeamContext *cx) {
   return (BeamRange){(int64_t)start, (int64_t)(start + BEAM_MIN(range->step, range->count - done))};
 }
 
+BeamRange beam_range_of(const BeamSource *source) {
+  const RangeSource *range = (const RangeSource *)source;
+  return (BeamRange){range->start, (int64_t)((uint64_t)range->start + range->count)};
+}
+
 static void close_range(BeamSource *source) { free(source); }
 
 BeamSource *beam_range_source(int64_t start, int64_t end) {

@@ -5,7 +5,9 @@
 // if it is ahead by a whole file, puts its result on disk so that compressed files still run side by side.
 #include "exec/worker.h"
 
+#include "exec/progress.h"
 #include "exec/queue.h"
+#include "exec/stats.h"
 #include "exec/streaming.h"
 
 #include <errno.h>
@@ -32,6 +34,7 @@ typedef struct {
 typedef struct Run {
   const BeamStage *stage;
   BeamSource *source;
+  int64_t ordinal, bundles_done;
   BeamSink **sinks; // one for each slot in use
   int sink_count;
   BeamMonitor monitor;
@@ -45,7 +48,6 @@ typedef struct Run {
 } Run;
 
 static int slot_count;
-static int64_t stages_begun;
 
 void beam_sink_init(BeamSink *sink, const BeamSinkOps *ops, const BeamStep *step) {
   sink->ops = ops;
@@ -166,6 +168,7 @@ static void commit_ready(Run *run, BeamWorker *worker) {
     beam_unlock(&run->monitor);
     Outputs *outputs = result->outputs ? result->outputs : unstash(run, result->stashed_at);
     bool wants_more = commit_outputs(run, worker, outputs);
+    beam_progress_update(run->source, run->bundles_done += result->ends_bundle);
     if (result->failure && wants_more) {
       beam_run_jobs(worker);
       beam_exit_with(result->failure);
@@ -226,7 +229,7 @@ BeamPosition beam_position(BeamContext *cx) {
   static int64_t streamed;
   BeamWorker *worker = beam_worker(cx);
   if (beam_is_streaming) return (BeamPosition){.element = streamed++};
-  return (BeamPosition){stages_begun << 32 | worker->place.lane, worker->place.index,
+  return (BeamPosition){worker->run->ordinal << 22 | worker->place.lane, worker->place.index,
                         worker->positions_taken++};
 }
 
@@ -261,6 +264,7 @@ static void run_worker(void *shared) {
   worker.cx.state = beam_calloc(1, run->stage->state_size);
   for (int i = 0; i < run->sink_count; i++)
     if (run->sinks[i]->ops->enter) run->sinks[i]->ops->enter(run->sinks[i], &worker);
+  beam_stats_enter(&worker.cx);
   beam_call_hook(&worker, run->stage->set_up);
   run_bundles(run, &worker);
   if (!worker.has_failed) beam_call_hook(&worker, run->stage->tear_down);
@@ -303,16 +307,24 @@ static void free_run(Run *run) {
   free(run->sinks);
 }
 
-void beam_run_stage(const BeamStage *stage, BeamSource *source) {
-  if (beam_is_streaming) {
-    beam_live_add(stage, source);
-    return;
-  }
+void beam_run_batch(const BeamStage *stage, BeamSource *source, int64_t ordinal) {
+  beam_progress_begin();
   if (source->open) source->open(source);
-  Run run = {.stage = stage, .source = source, .parked.precedes = precedes, .stash_fd = -1};
-  stages_begun++;
+  Run run = {
+      .stage = stage, .source = source, .ordinal = ordinal, .parked.precedes = precedes, .stash_fd = -1};
   begin_sinks(&run);
   beam_parallel(source->most_bundles, run_worker, &run);
   source->close(source);
   free_run(&run);
+  beam_progress_end();
+}
+
+void beam_run_stage(const BeamStage *stage, BeamSource *source) {
+  static int64_t stages_run;
+  if (beam_cluster)
+    beam_cluster->run_stage(stage, source);
+  else if (beam_is_streaming)
+    beam_live_add(stage, source);
+  else
+    beam_run_batch(stage, source, stages_run++);
 }

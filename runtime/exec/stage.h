@@ -17,6 +17,7 @@ typedef struct {
 
 // What a sink does, in this order. Any may be NULL.
 typedef struct {
+  enum { BEAM_SINK_OTHER, BEAM_SINK_WRITER, BEAM_SINK_HANDLER, BEAM_SINK_SHUFFLE } role;
   // Before each stage that feeds it.
   void (*begin)(BeamSink *);
   // In parallel, before a thread takes its first bundle.
@@ -50,6 +51,7 @@ typedef struct {
   size_t state_size;
   bool has_checks;        // it must see every element even when its sinks are full
   BeamSink *const *sinks; // ends with NULL
+  BeamSink *const *views; // those that it uses, likewise; may be NULL
 } BeamStage;
 
 // Consumes `source`. A failure ends the program.
@@ -103,4 +105,6 @@ typedef struct {
 } BeamRange;
 
 BeamSource *beam_range_source(int64_t start, int64_t end);
+BeamRange beam_range_of(const BeamSource *source);
+// The part in this thread's bundle.
 BeamRange beam_range(BeamContext *cx);

@@ -1,6 +1,8 @@
 // Drives the stages of a stream.
 #include "exec/streaming.h"
 
+#include "exec/stats.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -201,6 +203,7 @@ static void start_stages(bool is_fed) {
     if (live->has_started || (is_fed ? !live->fed_by : !live->is_needed)) continue;
     live->has_started = true;
     beam_allocate(&live->worker.cx, 1);
+    beam_stats_enter(&live->worker.cx);
     beam_call_hook(&live->worker, live->worker.stage->set_up);
     if (live->source->arm) live->source->arm(live->source, live);
     live->has_thread = live->source->may_block && beam_start_thread(&live->thread, run_thread, live);

@@ -1,6 +1,7 @@
 // Starting threads and waiting for each other.
 #include "exec/worker.h"
 
+#include "exec/stats.h"
 #include "value/regex.h"
 
 #include <sched.h>
@@ -70,6 +71,7 @@ void beam_run_jobs(BeamWorker *worker) {
 #pragma weak beam_regex_cache_free
 
 void beam_worker_free(BeamWorker *worker) {
+  beam_stats_leave(&worker->cx);
   if (worker->cx.regexes) beam_regex_cache_free(&worker->cx);
   beam_context_free(&worker->cx);
   beam_buffer_free(&worker->failed_element);

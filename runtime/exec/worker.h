@@ -1,7 +1,7 @@
 // The inside of the scheduler, for sources and sinks. Generated code does not include this.
 #pragma once
 
-#include "exec/stage.h"
+#include "exec/cluster.h"
 
 #include <pthread.h>
 
@@ -59,6 +59,8 @@ struct BeamSource {
   const BeamStep *step;
   int64_t most_bundles; // so that a small input starts no threads
   _Atomic bool is_stopped;
+  _Atomic int64_t bytes_read; // of files, for showing progress,
+  int64_t total_bytes;        // out of these; 0 if that is not known
   void (*open)(BeamSource *); // just before its stage runs; may be NULL
 
   // For a stream.
@@ -67,6 +69,8 @@ struct BeamSource {
   void (*arm)(BeamSource *, struct BeamLive *); // set if it runs its stage itself, as elements fall due
 };
 
+// Runs a stage to its end on this machine. `ordinal` puts its elements after those of any lower one.
+void beam_run_batch(const BeamStage *stage, BeamSource *source, int64_t ordinal);
 size_t beam_slot_count(void);
 // Runs the stage's loop on the worker's bundle, unless that is broken, which is then blamed on `broken`.
 bool beam_run_loop(BeamWorker *worker, const BeamStep *broken);
@@ -114,6 +118,9 @@ typedef struct {
 } BeamLimits;
 
 extern BeamLimits beam_limits;
+
+// By a clock that only goes forwards.
+double beam_seconds(void);
 
 // A file in `folder` that has no name, so that it vanishes however the run ends. -1 on failure.
 int beam_temp_file(const char *folder);

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static void add_path(BeamBuffer *paths, char *path) { beam_append_bytes(paths, &path, sizeof path); }
+static void add_path(BeamBuffer *paths, char *path) {
+  beam_append_bytes(paths, &(BeamFilePart){path, 0, -1, 1}, sizeof(BeamFilePart));
+}
 
 // A folder that cannot be listed may hold matches, so it is an error rather than none.
 static int stop_on_error(const char *path, int error) {
@@ -45,13 +47,12 @@ static void add_pattern(const BeamStep *step, BeamBuffer *paths, char *pattern) 
   add_path(paths, pattern);
 }
 
-char **beam_expand_paths(const BeamStep *step, BeamList patterns) {
+BeamBuffer beam_expand_paths(const BeamStep *step, BeamList patterns) {
   BeamBuffer paths = {0};
   for (int64_t i = 0; i < patterns.count; i++) {
     BeamString pattern = BEAM_ITEMS(BeamString, patterns)[i];
     if (memchr(pattern.data, '\0', pattern.size)) beam_step_die(step, "a path cannot hold a NUL");
     add_pattern(step, &paths, beam_sprintf("%.*s", (int)pattern.size, pattern.data));
   }
-  add_path(&paths, NULL);
-  return (char **)paths.data;
+  return paths;
 }

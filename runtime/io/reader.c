@@ -22,6 +22,7 @@ typedef struct Lane {
   BeamInput input;
   LaneState state;
   BeamString name;
+  BeamFilePart part;
   BeamFileStream *file;
   BeamStream *stream;
   BeamBuffer carry; // the start of a stream's next record
@@ -123,6 +124,7 @@ static bool open_lane(BeamReader *reader, BeamContext *cx, Lane *lane, Local *lo
   if (!(lane->file = beam_stream_open(cx, lane->input.path, &reader->source.is_stopped))) return false;
   BeamCodec codec = beam_codec_of(lane->input.path);
   lane->stream = &lane->file->stream;
+  lane->file->bytes_read = &reader->source.bytes_read;
   if (codec != BEAM_PLAIN)
     lane->stream = (codec == BEAM_GZIP ? beam_stream_gunzip : beam_stream_unzstd)(lane->stream);
   if (reader->encoding) lane->stream = beam_stream_decode(lane->stream, reader->encoding);
@@ -165,18 +167,91 @@ static void close_lane(Lane *lane) {
   lane->stream = NULL;
 }
 
+static int64_t piece_start(const Lane *lane, int64_t index) {
+  return BEAM_MIN(lane->base + (index - 1) * (int64_t)beam_limits.bundle_size, lane->part.end);
+}
+
+// Makes the file from `start` up to `end` into the chunk.
+static bool load(BeamContext *cx, const Lane *lane, Local *local, int64_t start, int64_t end) {
+  bool is_last = end > lane->file->size; // as in a stream, so that an unended last line meets the same limit
+  end = BEAM_MIN(end, lane->file->size);
+  empty_buffer(local);
+  size_t size = (size_t)(end - start);
+  if (!beam_read_fully(lane->file->fd, beam_buffer_reserve(&local->buffer, size + PADDING), size, start)) {
+    beam_read_failed(cx, lane->input.path);
+    return false;
+  }
+  local->buffer.size += size;
+  set_text(local, 0, is_last);
+  return true;
+}
+
+// The size of the first line of a chunk, with its line end; more than the chunk's if it has none.
+static size_t first_line_size(const BeamChunk *chunk) {
+  bool cr_ends_lines = chunk->input->reader->framing->cr_ends_lines;
+  size_t size = 0;
+  for (const char *ends = cr_ends_lines ? "\r\n" : "\n";
+       (size += strcspn(chunk->text + size, ends)) < chunk->size && !chunk->text[size];)
+    size++;
+  return size + (chunk->text[size] == '\r' && chunk->text[size + 1] == '\n' ? 2 : 1);
+}
+
+// Moves `*offset` on to where a line starts.
+static bool find_line_start(BeamContext *cx, const Lane *lane, Local *local, int64_t *offset) {
+  for (int64_t at = *offset - 1; at < lane->file->size; at += (int64_t)local->chunk.size) {
+    if (!load(cx, lane, local, at, at + LEAST_OVERLAP)) return false;
+    size_t size = first_line_size(&local->chunk);
+    *offset = BEAM_MIN(at + (int64_t)size, lane->file->size);
+    if (size <= local->chunk.size) break;
+  }
+  return true;
+}
+
+// Reads the header, and goes to the first record of the lane's part. The bundle that this gives is empty.
+static bool enter_part(BeamReader *reader, BeamContext *cx, Lane *lane, Local *local) {
+  BeamFilePart *part = &lane->part;
+  empty_buffer(local);
+  if (!open_lane(reader, cx, lane, local)) return false;
+  int64_t start = lane->input.is_serial
+                      ? lane->file->size
+                      : lseek(lane->file->fd, 0, SEEK_CUR) - (int64_t)(local->buffer.size - PADDING);
+  if (lane->input.is_serial && part->start == 0) { // its first part takes it all
+    beam_append_bytes(&lane->carry, local->buffer.data + PADDING, local->buffer.size - PADDING);
+    lane->offset = start;
+    part->end = -1;
+    return cut_stream(reader, cx, lane, local);
+  }
+  if (part->start) lane->line = BEAM_MAX(part->line, 1);
+  if (part->start > start && !part->line && !find_line_start(cx, lane, local, &part->start)) return false;
+  lane->base = lane->offset = BEAM_MAX(start, part->start);
+  part->end = BEAM_MIN(part->end, lane->file->size);
+  empty_buffer(local);
+  set_text(local, 0, false);
+  beam_index_reset(&local->chunk.index, 0);
+  return true;
+}
+
+BeamFilePart beam_reader_part_read(const BeamSource *source) {
+  const Lane *lane = ((const BeamReader *)source)->lanes;
+  return (BeamFilePart){lane->part.path, lane->base, lane->offset, lane->line - 1};
+}
+
 static LaneState state_after_cut(Lane *lane) {
+  if (lane->part.end >= 0 && !lane->is_broken) return lane->base < lane->part.end ? LANE_SPLIT : LANE_TAKEN;
   if (lane->is_drained || lane->is_broken) return LANE_TAKEN;
   if (lane->next_index > 1 || lane->stream->below || lane->input.is_serial || lane->fault.size)
     return LANE_STREAMING;
   int64_t position = lane->file->size >= 0 ? lseek(lane->file->fd, 0, SEEK_CUR) : -1;
   if (position < 0 || position >= lane->file->size) return LANE_STREAMING;
   lane->base = lane->offset = position - (int64_t)lane->carry.size;
+  lane->part.end = lane->file->size;
+
   return LANE_SPLIT;
 }
 
 static bool read_streamed(BeamReader *reader, BeamWorker *worker, Lane *lane, Local *local) {
-  bool is_sound = cut_stream(reader, &worker->cx, lane, local);
+  bool is_part = lane->part.end >= 0 && !lane->stream;
+  bool is_sound = (is_part ? enter_part : cut_stream)(reader, &worker->cx, lane, local);
   worker->origin.line = lane->line;
   lane->line += local->chunk.lines;
   lane->is_broken = !is_sound;
@@ -195,32 +270,11 @@ static bool read_streamed(BeamReader *reader, BeamWorker *worker, Lane *lane, Lo
   return is_sound;
 }
 
-static int64_t piece_start(const Lane *lane, int64_t index) {
-  return BEAM_MIN(lane->base + (index - 1) * (int64_t)beam_limits.bundle_size, lane->file->size);
-}
-
-// Makes the file from `start` up to `end` into the chunk.
-static bool load(BeamContext *cx, const Lane *lane, Local *local, int64_t start, int64_t end) {
-  bool is_last = end > lane->file->size; // as in a stream, so that an unended last line meets the same limit
-  end = BEAM_MIN(end, lane->file->size);
-  empty_buffer(local);
-  size_t size = (size_t)(end - start);
-  if (!beam_read_fully(lane->file->fd, beam_buffer_reserve(&local->buffer, size + PADDING), size, start)) {
-    beam_read_failed(cx, lane->input.path);
-    return false;
-  }
-  local->buffer.size += size;
-  set_text(local, 0, is_last);
-  return true;
-}
-
 // Scans from the first line end at or after `start - 1`. Returns the offset that follows it, or -1.
 static int64_t guess_piece(BeamContext *cx, Lane *lane, Local *local, int64_t start, int64_t end) {
   BeamChunk *chunk = &local->chunk;
   if (!load(cx, lane, local, start - 1, end + (int64_t)lane->overlap)) return -1;
-  const char *ends = lane->input.reader->framing->cr_ends_lines ? "\r\n" : "\n";
-  size_t skipped = strcspn(chunk->text, ends);
-  skipped += chunk->text[skipped] == '\r' && chunk->text[skipped + 1] == '\n' ? 2 : 1;
+  size_t skipped = first_line_size(chunk);
   int64_t guess = start - 1 + (int64_t)skipped;
   if (guess >= end) return -1;
   set_text(local, skipped, chunk->is_last);
@@ -251,6 +305,7 @@ static bool read_piece(BeamReader *reader, BeamWorker *worker, Lane *lane, Local
   while (lane->settled < index - 1) beam_wait(&reader->monitor);
   beam_unlock(&reader->monitor);
   bool is_sound = !lane->is_broken && (guess == lane->offset || rescan_piece(&worker->cx, lane, local, end));
+  reader->source.bytes_read += (int64_t)local->chunk.consumed;
   worker->origin.line = lane->line;
   lane->is_broken = !is_sound;
   lane->offset = BEAM_MIN(lane->offset + (int64_t)local->chunk.consumed, lane->file->size);
@@ -283,7 +338,7 @@ static BeamNext next_chunk(BeamSource *source, BeamWorker *worker) {
   bool is_split = lane && lane->state == LANE_SPLIT;
   if (lane) {
     worker->place = (BeamPlace){lane - reader->lanes, lane->next_index++, false};
-    worker->place.ends_lane = is_split && piece_start(lane, lane->next_index) == lane->file->size;
+    worker->place.ends_lane = is_split && piece_start(lane, lane->next_index) == lane->part.end;
     lane->state = !is_split ? LANE_BUSY : worker->place.ends_lane ? LANE_TAKEN : LANE_SPLIT;
   }
   beam_unlock(&reader->monitor);
@@ -325,24 +380,37 @@ void beam_check_setting(const BeamStep *step, const char *name, BeamString value
   if (problem) beam_step_die(step, "`%s=` %s, not \"%.*s\"", name, problem, (int)value.size, value.data);
 }
 
-static void add_lanes(BeamReader *reader, char **paths) {
+static void measure_input(BeamReader *reader) {
+  BeamSource *source = &reader->source;
+  for (const Lane *lane = reader->lanes; lane < reader->lanes + reader->lane_count; lane++) {
+    struct stat status;
+    bool is_standard = strcmp(lane->part.path, "-") == 0;
+    bool is_regular = (is_standard ? fstat(STDIN_FILENO, &status) : stat(lane->part.path, &status)) == 0 &&
+                      S_ISREG(status.st_mode);
+    source->may_block |= !is_regular;
+    source->total_bytes += is_regular ? status.st_size : 0;
+  }
+  bool is_small = reader->lane_count == 1 && beam_codec_of(reader->lanes->part.path) == BEAM_PLAIN &&
+                  (size_t)source->total_bytes < beam_limits.bundle_size;
+  source->most_bundles = is_small && !source->may_block ? 1 : INT64_MAX;
+  if (source->may_block) source->total_bytes = 0;
+}
+
+static void add_lanes(BeamReader *reader, BeamBuffer parts) {
   static BeamContext names;
-  while (paths[reader->lane_count]) reader->lane_count++;
+  reader->lane_count = parts.size / sizeof(BeamFilePart);
   reader->lanes = beam_calloc(reader->lane_count, sizeof(Lane));
   for (size_t i = 0; i < reader->lane_count; i++) {
-    BeamString name = beam_utf8_repair(&names, beam_arena_string(&names.arena, paths[i], strlen(paths[i])));
-    reader->lanes[i] = (Lane){
-        .input = {.reader = reader, .path = paths[i]}, .name = name, .line = 1, .overlap = LEAST_OVERLAP};
+    BeamFilePart part = ((const BeamFilePart *)parts.data)[i];
+    BeamString name = beam_utf8_repair(&names, beam_arena_string(&names.arena, part.path, strlen(part.path)));
+    reader->lanes[i] = (Lane){.input = {.reader = reader, .path = part.path},
+                              .name = name,
+                              .part = part,
+                              .line = 1,
+                              .overlap = LEAST_OVERLAP};
   }
-  struct stat status;
-  for (size_t i = 0; beam_is_streaming && i < reader->lane_count; i++)
-    reader->source.may_block |=
-        strcmp(paths[i], "-") == 0 || stat(paths[i], &status) != 0 || !S_ISREG(status.st_mode);
-  bool is_small = reader->lane_count == 1 && beam_codec_of(paths[0]) == BEAM_PLAIN &&
-                  stat(paths[0], &status) == 0 && S_ISREG(status.st_mode) &&
-                  (size_t)status.st_size < beam_limits.bundle_size;
-  reader->source.most_bundles = is_small ? 1 : INT64_MAX;
-  free(paths);
+  beam_buffer_free(&parts);
+  measure_input(reader);
 }
 
 BeamReader *beam_reader_new(const BeamStep *step, const BeamFraming *framing, const BeamType *type,
@@ -357,6 +425,7 @@ BeamReader *beam_reader_new(const BeamStep *step, const BeamFraming *framing, co
     reader->encoding = beam_sprintf("%.*s", (int)settings.encoding.size, settings.encoding.data);
   if (reader->encoding && strcasecmp(reader->encoding, "UTF-8") == 0)
     free(reader->encoding), reader->encoding = NULL;
-  add_lanes(reader, beam_expand_paths(step, settings.paths));
+  add_lanes(reader,
+            beam_cluster ? beam_cluster->choose_files(reader) : beam_expand_paths(step, settings.paths));
   return reader;
 }

@@ -8,6 +8,13 @@ enum { BEAM_LONGEST_RECORD = 256 << 20 };
 
 typedef struct BeamReader BeamReader;
 
+// The records of a file that start in a range of its bytes.
+typedef struct {
+  const char *path;
+  int64_t start, end; // `end` is -1 for the whole file
+  int64_t line;       // at `start`; 0 if it is not known that a record starts there
+} BeamFilePart;
+
 // One file of a reader.
 typedef struct {
   const BeamReader *reader;
@@ -59,11 +66,14 @@ const BeamChunk *beam_chunk(BeamContext *cx);
 // The header of the first file that has been read into open records, or NULL.
 const struct BeamColumns *beam_reader_columns(const BeamSource *source);
 
+// Once a reader of one part has run: where its records started and ended, with their number of lines.
+BeamFilePart beam_reader_part_read(const BeamSource *source);
+
 // Ends the run unless `value`, if given, suits the argument `name`.
 void beam_check_setting(const BeamStep *step, const char *name, BeamString value);
 
-// The files that a list of paths and globs names, ending with NULL.
-char **beam_expand_paths(const BeamStep *step, BeamList patterns);
+// The files that a list of paths and globs names, as whole BeamFileParts.
+BeamBuffer beam_expand_paths(const BeamStep *step, BeamList patterns);
 
 // For the formats: how many of `count` records start before `stop`, given the offset after each.
 size_t beam_records_before(const BeamChunk *chunk, size_t count, size_t stop,

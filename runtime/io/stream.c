@@ -50,6 +50,7 @@ static ptrdiff_t read_file(BeamStream *stream, BeamContext *cx, char *out, size_
     if (!is_ready && file->is_interrupted) return -1;
     if (!is_ready) continue;
     ssize_t count = read(file->fd, out, room);
+    if (count > 0) *file->bytes_read += count;
     if (count > 0 && file->is_interrupted) file->last_bytes -= (int)count;
     if (count > 0 || (count == 0 && !has_shrunk(file))) return count;
     if (count == 0) errno = ENODATA;

@@ -26,6 +26,7 @@ typedef struct {
   int fd;
   int64_t size; // of a regular file, and otherwise -1
   const _Atomic bool *is_stopped;
+  _Atomic int64_t *bytes_read;
   bool is_interrupted; // by a signal, in a stream, which leaves
   int last_bytes;      // this many that had already arrived to be read
 } BeamFileStream;

@@ -1,6 +1,7 @@
 // Takes the rows that a stage makes to their files.
 #include "io/write.h"
 
+#include "exec/progress.h"
 #include "io/output.h"
 #include "io/settings.h"
 #include "value/text.h"
@@ -10,6 +11,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { STALE_FILES_NAMED = 3, RECENT_BITS = 15 };
 
@@ -82,7 +84,7 @@ static void start_target(BeamWriter *writer, BeamWorker *worker, BeamTarget *tar
   BeamString start = writer->settings.has_header && header.size
                          ? beam_arena_concat(&worker->cx.arena, writer->preamble, header)
                          : writer->preamble;
-  if (!beam_output_is_continued(target->output, worker, start) && start.size)
+  if (!writer->omits_header && !beam_output_is_continued(target->output, worker, start) && start.size)
     beam_output_append(target->output, worker, start.data, start.size);
 }
 
@@ -217,17 +219,15 @@ static void free_local(BeamSink *sink, BeamWorker *worker) {
 static void share_standard_slot(BeamWriter *writer) {
   static const BeamSink *first;
   if (!first) first = &writer->sink;
+  if (isatty(STDOUT_FILENO)) beam_progress_disable();
   writer->sink.slot = first->slot;
 }
 
 void beam_writer_init(BeamWriter *writer, const BeamStep *step, BeamWriteSettings settings) {
-  static const BeamSinkOps plain = {
-      .begin = begin_plain, .seal = seal_plain, .commit = commit_plain, .pause = flush_files};
-  static const BeamSinkOps segmented = {.enter = new_local,
-                                        .seal = seal_segments,
-                                        .commit = commit_segments,
-                                        .leave = free_local,
-                                        .pause = flush_files};
+  static const BeamSinkOps plain = {BEAM_SINK_WRITER, .begin = begin_plain, .seal = seal_plain,
+                                    .commit = commit_plain, .pause = flush_files};
+  static const BeamSinkOps segmented = {BEAM_SINK_WRITER,          .enter = new_local,  .seal = seal_segments,
+                                        .commit = commit_segments, .leave = free_local, .pause = flush_files};
   const char *problem = beam_output_path_problem(settings.path.data, settings.path.size, settings.is_keyed);
   if (problem)
     beam_step_die(step, "cannot write \"%.*s\": %s", (int)settings.path.size, settings.path.data, problem);
@@ -237,6 +237,7 @@ void beam_writer_init(BeamWriter *writer, const BeamStep *step, BeamWriteSetting
   if (settings.header.data)
     writer->preamble = beam_arena_concat(&writer->memory.arena, settings.header, BEAM_STRING("\n"));
   beam_sink_init(&writer->sink, writer->is_segmented ? &segmented : &plain, step);
+  if (beam_cluster && !beam_cluster->choose_path(writer)) return;
   writer->next = writers;
   writers = writer;
   if (settings.is_keyed) return;

@@ -17,6 +17,7 @@ typedef struct BeamWriter {
   BeamSink sink;
   BeamWriteSettings settings;
   BeamString preamble; // what each file starts with
+  bool omits_header;   // since another process's rows come first
   // With `by=` or open records, a thread's buffer is in segments, each for one file and under one header.
   bool is_segmented;
   struct BeamTarget *target; // without `by=`

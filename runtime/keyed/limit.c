@@ -25,10 +25,11 @@ static void commit_wanted(BeamSink *sink, BeamWorker *worker, BeamBuffer *record
 }
 
 void beam_limit_init(BeamShuffle *shuffle, const BeamStep *step, int64_t count) {
-  static const BeamSinkOps ops = {.commit = commit_wanted};
+  static const BeamSinkOps ops = {BEAM_SINK_SHUFFLE, .commit = commit_wanted};
   beam_shuffle_init(shuffle, step, BEAM_IN_ORDER);
   shuffle->sink.ops = &ops;
   shuffle->sink.is_full = count == 0;
+  shuffle->is_limit = true;
   shuffle->wanted = count;
 }
 
@@ -82,7 +83,7 @@ static void commit_rivals(BeamSink *sink, BeamWorker *worker, BeamBuffer *record
 }
 
 void beam_limited_sort_init(BeamShuffle *shuffle, const BeamStep *step, int64_t count) {
-  static const BeamSinkOps ops = {.commit = commit_rivals};
+  static const BeamSinkOps ops = {BEAM_SINK_SHUFFLE, .commit = commit_rivals};
   beam_shuffle_init(shuffle, step, BEAM_SORTED);
   shuffle->sink.ops = &ops;
   shuffle->wanted = count;

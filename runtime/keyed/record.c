@@ -122,13 +122,14 @@ const char *beam_decode(BeamContext *cx, const char *at, BeamEncoding encoding, 
 
 char *beam_put_origin(BeamContext *cx, char *at) {
   BeamString path = beam_source_file(cx);
-  return beam_put_value_int(mempcpy(at, &path, sizeof path), beam_source_line(cx));
+  return beam_put_value_int(beam_put_value_string(at, path.data ? path : BEAM_STRING("")),
+                            beam_source_line(cx));
 }
 
 const char *beam_take_origin(BeamContext *cx, const char *at) {
   BeamOrigin *origin = &beam_worker(cx)->origin;
-  memcpy(&origin->path, at, sizeof origin->path);
-  at += sizeof origin->path;
+  origin->path = beam_take_value_string(&at);
+  if (origin->path.size == 0) origin->path.data = NULL;
   origin->line = beam_take_value_int(&at);
   return at;
 }

@@ -176,8 +176,10 @@ BEAM_INLINE int beam_record_side(const BeamRecord *record, int offset) {
   return (int)beam_load64(beam_record_value(record) + offset);
 }
 
-// The current element's file and line, for a record that stays in this process.
-enum { BEAM_ORIGIN_ROOM = 24 };
+// The current element's file and line.
+BEAM_INLINE size_t beam_origin_room(BeamContext *cx) {
+  return beam_source_file(cx).size + BEAM_STRING_OVERHEAD + 8;
+}
 char *beam_put_origin(BeamContext *cx, char *at);
 const char *beam_take_origin(BeamContext *cx, const char *at);
 

@@ -27,12 +27,12 @@ typedef struct {
   size_t claim;
 } Local;
 
-static void commit_records(BeamSink *sink, BeamWorker *worker, BeamBuffer *records) {
+void beam_shuffle_commit(BeamSink *sink, BeamWorker *worker, BeamBuffer *records) {
   beam_pile_append(((BeamShuffle *)sink)->pile, worker, records->data, records->size);
 }
 
 void beam_shuffle_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement) {
-  static const BeamSinkOps ops = {.commit = commit_records};
+  static const BeamSinkOps ops = {BEAM_SINK_SHUFFLE, .commit = beam_shuffle_commit};
   beam_sink_init(&shuffle->sink, &ops, step);
   shuffle->arrangement = arrangement;
   shuffle->watermark = INT64_MIN;

@@ -17,6 +17,7 @@ typedef struct BeamShuffle {
   struct BeamPile *pile;
   void (*flush)(struct BeamShuffle *); // piles what it has held back, once all has come; may be NULL
   // For a Limit.
+  bool is_limit;
   int64_t wanted;
   struct BeamLeaders *leaders;
   // For event time.
@@ -26,6 +27,9 @@ typedef struct BeamShuffle {
 } BeamShuffle;
 
 void beam_shuffle_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement);
+
+// The `commit` of its sink.
+void beam_shuffle_commit(BeamSink *sink, BeamWorker *worker, BeamBuffer *records);
 
 // Follows the last stage that feeds the shuffle, and empties it.
 BeamSource *beam_shuffle_source(BeamShuffle *shuffle);

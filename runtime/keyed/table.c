@@ -235,7 +235,8 @@ static void free_table(BeamSink *sink, BeamWorker *worker) {
 
 void beam_combine_init(BeamCombine *combine, const BeamStep *step, BeamArrangement arrangement,
                        const BeamAccumulator *accumulator) {
-  static const BeamSinkOps ops = {.enter = new_table, .leave = free_table};
+  static const BeamSinkOps ops = {BEAM_SINK_SHUFFLE, .enter = new_table, .commit = beam_shuffle_commit,
+                                  .leave = free_table};
   beam_shuffle_init(&combine->shuffle, step, arrangement);
   combine->shuffle.sink.ops = &ops;
   combine->accumulator = accumulator;

@@ -26,9 +26,15 @@ static void check_fit(const BeamStep *step, size_t more) {
     beam_step_die(step, "this view does not fit in memory: raise --memory, or use Join");
 }
 
+// False if this process has no use for the view. Otherwise its shuffle is now full.
+static bool await(BeamShuffle *shuffle, bool is_check) {
+  beam_await(&shuffle->sink);
+  return !beam_cluster || beam_cluster->await(&shuffle->sink, is_check);
+}
+
 static void build(BeamShuffle *shuffle, Builder *builder) {
   builder->step = shuffle->sink.step;
-  beam_await(&shuffle->sink);
+
   BeamSource *source = beam_shuffle_source(shuffle);
   source->open(source);
   BeamWorker worker = {0};
@@ -62,12 +68,14 @@ static BeamList collect(BeamShuffle *shuffle, const BeamType *item) {
 }
 
 void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view) {
+  if (!await(shuffle, false)) return;
   *view = collect(shuffle, type->item);
   list_memory += type->item->size * (size_t)view->count;
 }
 
 void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamType *item, void *view,
                          const void *fallback) {
+  if (!await(shuffle, false)) return;
   BeamList items = collect(shuffle, item);
   if (items.count > 1 || (items.count == 0 && !fallback))
     beam_step_die(shuffle->sink.step, "AsSingleton needs exactly one element, but there are %lld%s",
@@ -115,7 +123,7 @@ static BeamDict frozen(BeamDict dict) {
 }
 
 static BeamDict build_dict(BeamShuffle *shuffle, Builder builder) {
-  build(shuffle, &builder);
+  if (await(shuffle, false)) build(shuffle, &builder);
   return frozen(builder.dict);
 }
 
@@ -150,6 +158,7 @@ static const char *list_differences(Differences *side) {
 }
 
 void beam_assert_contents(BeamShuffle *shuffle, const BeamType *type, BeamList expected) {
+  if (!await(shuffle, true)) return;
   BeamMark mark = lasting.arena.top;
   BeamList given = collect(shuffle, type->item);
   BeamList actual = beam_list_sorted(&lasting, type, given, type, given, false);

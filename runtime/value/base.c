@@ -9,8 +9,15 @@
 
 void (*_Atomic beam_before_death)(void);
 
-void beam_die(const char *format, ...) {
+void (*beam_before_message)(void);
+
+void beam_begin_last_message(void) {
   flockfile(stderr); // never unlocked, so that one thread's message is the only one
+  if (beam_before_message) beam_before_message();
+}
+
+void beam_die(const char *format, ...) {
+  beam_begin_last_message();
   va_list arguments;
   va_start(arguments, format);
   fprintf(stderr, "%s: error: ", program_invocation_short_name);

@@ -76,6 +76,9 @@ _Noreturn void beam_die(const char *format, ...) BEAM_PRINTF(1, 2) BEAM_COLD;
 // Exits with status 1, once `beam_before_death` has run if it is set.
 _Noreturn void beam_exit_failed(void);
 extern void (*_Atomic beam_before_death)(void);
+// Takes standard error for good, for a last message, once `beam_before_message` has run if it is set.
+void beam_begin_last_message(void);
+extern void (*beam_before_message)(void);
 
 // These end the program when memory runs out.
 void *beam_malloc(size_t size) __attribute__((returns_nonnull));

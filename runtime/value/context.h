@@ -28,6 +28,7 @@ typedef struct BeamContext {
   const char *record;  // where the current element starts in its file's text
   BeamStamp stamp;     // set only downstream of WithTimestamps
   int64_t timer;       // of the current key of a stateful dofn
+  int64_t *counts;     // of each collection; NULL without --stats
   BeamBuffer *outputs; // by a sink's slot
   void **locals;       // likewise: what this thread keeps for each sink
   void *state;         // the program's own, for this thread

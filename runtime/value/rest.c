@@ -13,6 +13,13 @@ static BeamArena known_memory;
 
 static BeamColumns *_Atomic *bucket_of(int64_t id) { return &known[id >> (63 - BUCKET_BITS)]; }
 
+const BeamColumns *beam_columns_after(const BeamColumns *columns) {
+  if (columns && columns->next) return columns->next;
+  for (size_t i = columns ? (size_t)(bucket_of(columns->id) - known) + 1 : 0; i < 1 << BUCKET_BITS; i++)
+    if (known[i]) return known[i];
+  return NULL;
+}
+
 const BeamColumns *beam_columns_find(int64_t id) {
   const BeamColumns *columns = *bucket_of(id);
   while (columns && columns->id != id) columns = columns->next;
