@@ -108,7 +108,8 @@ static BeamProgress decide_if_array(BeamChunk *chunk, size_t first) {
 static BeamProgress begin_json(BeamContext *cx, BeamChunk *chunk) {
   (void)cx;
   size_t first = after_space(chunk, 0);
-  if (first == chunk->size) chunk->consumed = first;
+  const char *blank_end = memrchr(chunk->text, '\n', first);
+  if (blank_end) chunk->consumed = (size_t)(blank_end + 1 - chunk->text);
   if (first == chunk->size) return chunk->is_last ? BEAM_DONE : BEAM_WANTS_MORE;
   if (chunk->text[first] != '[' || is_written_as_array(chunk->input->reader->type)) return BEAM_DONE;
   return decide_if_array(chunk, first);
