@@ -174,7 +174,7 @@ static void gen_add_present(Gen *g, const Part *part, Site site, Input input) {
     break;
   case COMBINER_TO_LIST:
   case COMBINER_QUANTILE:
-    LINE("BEAM_PUSH(cx, %s, %s) = %s%s;", member, c_type(g, part->type->item),
+    LINE("BEAM_ITEMS(%s, %s)[%s.count++] = %s%s;", c_type(g, part->type->item), member, member,
          combiner->kind == COMBINER_QUANTILE ? "(double)" : "", input.value);
     break;
   case COMBINER_REDUCE:
@@ -184,6 +184,12 @@ static void gen_add_present(Gen *g, const Part *part, Site site, Input input) {
     gen_user_update(g, part, site, member, combiner->add, combiner->item, input.value);
     break;
   }
+}
+
+void gen_reserve(Gen *g, const Part *part, Site site, const char *count) {
+  if (part_is_holistic(part))
+    LINE("%s%s.items = beam_list_new(cx, sizeof(%s), %s).items;", site.prefix, part->value,
+         c_type(g, part->type->item), count);
 }
 
 static const char *skip_null(Strings *tests, const Expr *expr, const char *value) {

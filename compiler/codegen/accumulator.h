@@ -30,6 +30,8 @@ bool part_is_holistic(const Part *part);
 bool part_is_ranked(const Part *part);
 Type *position_type(void);
 
+// Makes room for `count` values, which a holistic part needs before any is added.
+void gen_reserve(Gen *g, const Part *part, Site site, const char *count);
 void gen_add(Gen *g, const Part *part, Site site, Input input);
 void gen_merge(Gen *g, const Part *part, Site site, const char *other_prefix);
 // Gives the combiner's `result` its value.

@@ -183,7 +183,7 @@ static void gen_keyed_update(Gen *g, const Step *step, const char *table, Encode
   else
     LINE("%s;", stage);
   if (code->accumulator->is_batched) {
-    LINE("if (%s->count == %s->batch_size) %s(cx, %s);", table, table, code->fold, table);
+    LINE("if (beam_batch_is_full(%s)) %s(cx, %s);", table, code->fold, table);
     return;
   }
   LINE("%s->find(%s);", table, table);
@@ -226,7 +226,9 @@ static void gen_merges(Gen *g, const Step *step, const char *group, Site site, c
 }
 
 static void gen_late_adds(Gen *g, const Step *step, const char *group, Site site) {
-  Type *type = step_code(g, step)->accumulator->input;
+  const Accumulator *accumulator = step_code(g, step)->accumulator;
+  Type *type = accumulator->input;
+  vec_each (part, accumulator->parts) gen_reserve(g, &part, site, format("%s.end - %s.next", group, group));
   OPEN("for (; %s.next < %s.end; %s.next++)", group, group, group);
   const char *inputs = type ? declare_zero(g, type, "inputs") : NULL;
   if (type)

@@ -291,6 +291,6 @@ void gen_view(Gen *g, const Step *step) {
     LINE("beam_view_singleton(&%s, %s, %s, &%s, %s);", shuffle, type, describe(g, step->element->type), view,
          argument ? format("&%s", gen_stored(g, argument, "fallback")) : "NULL");
   if (step->view.set)
-    LINE("beam_view_set(%s, %s, &%s);", describe(g, step->view.set->type), view,
+    LINE("beam_view_set(&%s, %s, %s, &%s);", shuffle, describe(g, step->view.set->type), view,
          global_name(g, step->view.set));
 }

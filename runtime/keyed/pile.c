@@ -45,7 +45,8 @@ BeamPile *beam_pile_child(BeamPile *parent, bool is_keyed) {
 
 void beam_pile_free(BeamPile *pile) {
   for (BeamPile *next; pile; pile = next) {
-    for (BeamBlock *block = pile->blocks; block < pile->blocks + pile->block_count; block++) {
+    for (size_t i = 0; i < pile->block_count; i++) {
+      BeamBlock *block = &pile->blocks[i];
       if (block->data) memory_held -= block->capacity;
       beam_pages_free(block->data, block->capacity);
       free(block->starts);

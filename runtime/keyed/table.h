@@ -8,7 +8,7 @@
 #include "keyed/shuffle.h"
 #include "value/sum.h"
 
-enum { BEAM_BATCH = 128 };
+enum { BEAM_BATCH = 128, BEAM_BATCH_BYTES = 64 << 10 };
 
 typedef struct BeamTable BeamTable;
 
@@ -56,6 +56,10 @@ BEAM_INLINE int beam_table_stage(BeamTable *table, char *at) {
   *record = (BeamRecord){(uint32_t)(size - sizeof *record), (uint32_t)size};
   table->keys.size += size;
   return table->count++;
+}
+
+BEAM_INLINE bool beam_batch_is_full(const BeamTable *table) {
+  return table->count == table->batch_size || BEAM_UNLIKELY(table->keys.size > BEAM_BATCH_BYTES);
 }
 
 // Follows each change to an accumulator that points to something.

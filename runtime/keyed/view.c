@@ -21,8 +21,8 @@ typedef struct Builder {
   size_t count;
 } Builder;
 
-static void check_fit(const BeamStep *step, size_t more) {
-  if (beam_arena_size(&lasting.arena) + list_memory + more > beam_limits.memory)
+static void check_fit(const BeamStep *step, size_t more, size_t limit) {
+  if (beam_arena_size(&lasting.arena) + list_memory + more > limit)
     beam_step_die(step, "this view does not fit in memory: raise --memory, or use Join");
 }
 
@@ -41,7 +41,7 @@ static void build(BeamShuffle *shuffle, Builder *builder) {
   while (source->next(source, &worker)) {
     builder->add(builder, &worker.cx, beam_records(&worker.cx));
     beam_arena_release(&worker.cx.arena, (BeamMark){0});
-    check_fit(builder->step, builder->items.size);
+    check_fit(builder->step, builder->items.size, beam_limits.memory);
   }
   source->leave(source, &worker);
   source->close(source);
@@ -134,10 +134,27 @@ void beam_view_multimap(BeamShuffle *shuffle, const BeamType *type, BeamDict *vi
   *view = build_dict(shuffle, (Builder){.type = type, .add = add_lists});
 }
 
-void beam_view_set(const BeamType *type, BeamList items, BeamDict *view) {
+// An empty dict whose pairs will never be copied. Room that they do not use is never touched, so it is free.
+static BeamDict dict_with_room(const BeamType *type, int64_t count) {
+  BeamDict dict = NULL;
+  beam_dict_make_exclusive(&lasting, type, &dict);
+  BeamGrowth *growth = beam_malloc(sizeof *growth + type->item->size * (size_t)count + BEAM_SLACK);
+  *growth = (BeamGrowth){.capacity = count, .is_exclusive = true};
+  dict->pairs = (BeamList){growth + 1, 0, growth};
+  return dict;
+}
+
+// The shuffle's pile is gone by now, so the set may take some of the memory that it had.
+void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList items, BeamDict *view) {
   const BeamType *item = type->item->fields[0].type;
-  for (int64_t i = 0; i < items.count; i++)
+  *view = dict_with_room(type, items.count);
+  size_t pair_memory = 0;
+  for (int64_t i = 0; i < items.count; i++) {
     beam_dict_insert(&lasting, type, view, (char *)items.items + item->size * (size_t)i);
+    pair_memory = type->item->size * (size_t)(*view)->pairs.count;
+    check_fit(shuffle->sink.step, pair_memory, beam_limits.memory + beam_limits.memory / 4);
+  }
+  list_memory += pair_memory;
   frozen(*view);
 }
 

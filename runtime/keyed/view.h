@@ -21,4 +21,4 @@ void beam_view_dict(BeamShuffle *shuffle, const BeamType *type, BeamDict *view);
 void beam_view_multimap(BeamShuffle *shuffle, const BeamType *type, BeamDict *view);
 
 // A dict whose keys are the items of a list view.
-void beam_view_set(const BeamType *type, BeamList items, BeamDict *view);
+void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList items, BeamDict *view);
