@@ -36,7 +36,9 @@ static void add_rows(Gen *g, Builder *rows) {
     add_row(g, rows, first->name, first->inputs, last->outputs);
   }
   vec_each (step, steps)
-    if (step->kind == STEP_TRY) add_row(g, rows, format("%s: failures", step->name), (Collections){0}, (Collections){&step->outputs.items[1], 1, 1});
+    if (step->kind == STEP_TRY)
+      add_row(g, rows, format("%s: failures", step->name), (Collections){0},
+              (Collections){&step->outputs.items[1], 1, 1});
 }
 
 void init_stats(Gen *g) {

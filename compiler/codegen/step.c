@@ -28,7 +28,7 @@ const char *state_member(Gen *g, const char *type, const char *hint) {
 
 const char *element_hint(const Collection *collection) {
   const Step *step = collection->consumers.count ? collection->consumers.items[0] : NULL;
-    if (step && step_is_hidden(step)) return element_hint(step_output(step));
+  if (step && step_is_hidden(step)) return element_hint(step_output(step));
   return step && step->element ? step->element->name : "element";
 }
 

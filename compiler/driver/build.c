@@ -58,7 +58,7 @@ bool build_program(Generated code, const BuildOptions *options, const char *outp
   const char *archive = format("%s/libbeam.a", runtime_folder());
   if (access(archive, R_OK) != 0) return complain("cannot find its runtime,", archive, errno);
   Strings command = compiler_arguments(options);
-    allow_nesting(&command, code.nesting);
+  allow_nesting(&command, code.nesting);
   if (code.is_huge) vec_push(&command, "-O0");
   add_words(&command, (const char *[]){"-o", output, NULL});
   int status = run_process(command, (Streams){code.text, .prints_to_errors = true}, compiler_hint);

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Program *program = check_program(source_new("p.beam", text_copy((const char *)data, size)), &diagnostics);
   diagnostics_print(&diagnostics, discarded);
   assert((program != NULL) == (diagnostics.error_count == 0));
-  if (program) generate_c(plan_program(program));
+  if (program) generate_c(plan_program(program), size % 2);
   memory_release();
   return 0;
 }

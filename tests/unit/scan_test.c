@@ -60,7 +60,7 @@ static void compare_on(const BeamKernel *kernel, BeamString text) {
 static void compare_with_baseline(const char *name) {
   const BeamKernel *kernel = beam_kernel_named(name);
   if (!kernel) skip();
-  for (size_t size = 0; size < LONGEST; size++)
+  for (size_t size = 0; kernel && size < LONGEST; size++)
     for (size_t round = 0; round < ROUNDS; round++)
       compare_on(kernel,
                  random_text(size, 1 + round % COUNT_OF(pieces), flaws[random_bits() % COUNT_OF(flaws)]));
