@@ -104,5 +104,5 @@ demo: | $(AFTER_DEPS)
 
 comma := ,
 ONLY_WORDS := $(subst $(comma), ,$(ONLY))
-include tests/tests.mk bench/bench.mk tests/beam/beam.mk tests/lint.mk packaging/packaging.mk
+include tests/tests.mk bench/bench.mk tests/beam/beam.mk tests/spark/spark.mk tests/lint.mk packaging/packaging.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

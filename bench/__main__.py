@@ -9,10 +9,11 @@ from pathlib import Path
 
 from bench import data, streaming
 from bench.answers import Answer, compare, read_answer
-from bench.contenders import PEERS, build, measure_ours
-from bench.report import OURS, Result, markdown
+from bench.chart import chart
+from bench.contenders import PEERS, VARIANTS, Variant, build, measure_ours
+from bench.report import OURS, Result, headline_ratios, markdown
 from bench.timing import BenchError, empty_output, measure_process
-from bench.workload import Workload, workload_names
+from bench.workload import HEADLINE, Workload, workload_names
 
 
 @contextmanager
@@ -49,11 +50,12 @@ def run(workload: Workload, options: argparse.Namespace) -> Result:
     expected = run_peers(workload, folder, result) if options.peers else None
     if options.peers and (floor := workload.setting("floor")):
         result.floor = shlex.join(floor), measure_process(floor, folder)
-    with attempt(result, OURS):
-        result.compile_seconds = build(workload, options.beamcc, folder)
-        result.measured[OURS] = measure_ours(workload, folder)
-        if expected is not None:
-            compare(read_answer(folder / "out"), expected, workload.setting("ordered"))
+    for name, variant in {**(VARIANTS if workload.name in HEADLINE else {}), OURS: Variant()}.items():
+        with attempt(result, name):
+            result.compile_seconds = build(workload, variant, options.beamcc, folder)
+            result.measured[name] = measure_ours(workload, variant, folder)
+            if expected is not None:
+                compare(read_answer(folder / "out"), expected, workload.setting("ordered"))
     empty_output(folder)
     return result
 
@@ -68,7 +70,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--folder", type=absolute, required=True, help="where programs are built and run")
     parser.add_argument("--data", type=absolute, required=True, help="where the inputs are kept")
     parser.add_argument("--no-peers", dest="peers", action="store_false", help="time only ours, unchecked")
-    names = [*workload_names(), streaming.NAME]
+    names = list(dict.fromkeys([*HEADLINE, *workload_names(), streaming.NAME]))
     parser.add_argument("workloads", nargs="*", default=names)
     options = parser.parse_args()
     if unknown := set(options.workloads) - set(names):
@@ -84,6 +86,8 @@ def main() -> int:
     results = [run(Workload(name), options) for name in options.workloads if name != streaming.NAME]
     if results:
         print(f"\n{markdown(results)}\n")
+    if ratios := headline_ratios(results):
+        (options.folder / "chart.svg").write_text(chart(ratios))
     if streaming.NAME in options.workloads:
         print(streaming.report(options.beamcc, options.folder))
     return 1 if any(result.failed for result in results) else 0

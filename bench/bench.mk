@@ -10,5 +10,13 @@ bench: peers | $(AFTER_DEPS)
 	@'$(PEERS_BIN)/python' -m bench --beamcc $(BUILD)/beamcc --folder $(BUILD)/bench --data '$(CACHE)/data' \
 	  $(if $(filter no,$(PEERS)),--no-peers) $(ONLY_WORDS)
 
+# `make bench-spark [ONLY=speed|traffic]` times `beamcc spark` on two executors.
+.PHONY: bench-spark
+bench-spark: peers spark-env | $(AFTER_DEPS)
+	@$(MAKE) deps PACKAGES=dict-gcide
+	@$(MAKE) all
+	@$(WITH_SPARK) '$(PEERS_BIN)/python' -m bench.spark --beamcc $(BUILD)/beamcc --folder $(BUILD)/bench-spark \
+	  --data '$(CACHE)/data' $(ONLY_WORDS)
+
 peers:
-	@bench/install_peers.sh '$(CACHE)/peers'
+	@tests/install_env.sh '$(CACHE)/peers' bench/peers.txt

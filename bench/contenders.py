@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from bench.timing import Measurement, call, measure_process, seconds_of
@@ -11,13 +12,32 @@ from bench.workload import Workload
 BENCH = Path(__file__).resolve().parent
 
 
-def build(workload: Workload, beamcc: Path, folder: Path) -> float:
+@dataclass(frozen=True)
+class Variant:
+    """A way to build and run ours. `variables` are set for both."""
+
+    variables: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+
+    def command(self, *words: str) -> list[str]:
+        return ["env", *self.variables, *words] if self.variables else list(words)
+
+
+VARIANTS = {
+    "clang": Variant(variables=("CC=clang",)),
+    "AVX2": Variant(variables=("BEAM_KERNEL=avx2",)),
+    "One thread": Variant(options=("--threads", "1")),
+}
+
+
+def build(workload: Workload, variant: Variant, beamcc: Path, folder: Path) -> float:
     """The seconds that compiling took."""
-    return seconds_of(lambda: call([str(beamcc), str(workload.file(".beam")), "-o", workload.name], folder))
+    command = variant.command(str(beamcc), str(workload.file(".beam")), "-o", workload.name)
+    return seconds_of(lambda: call(command, folder))
 
 
-def measure_ours(workload: Workload, folder: Path) -> Measurement:
-    command = [f"./{workload.name}", *workload.setting("args")]
+def measure_ours(workload: Workload, variant: Variant, folder: Path) -> Measurement:
+    command = variant.command(f"./{workload.name}", *workload.setting("args"), *variant.options)
     print(f"  cd {shlex.quote(str(folder))} && {shlex.join(command)}", flush=True)
     return measure_process(command, folder)
 

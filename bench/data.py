@@ -84,6 +84,12 @@ def compressed_orders(path: Path) -> None:
         shutil.copyfileobj(plain, out)
 
 
+def large_orders(path: Path) -> None:
+    header, _, rows = ensure(path.parent, "orders.csv").read_bytes().partition(b"\n")
+    with path.open("wb") as out:
+        out.writelines([header + b"\n", *[rows] * 8])
+
+
 def customers(path: Path) -> None:
     columns = Columns(KNOWN_CUSTOMERS, seed=3)
     pl.select(
@@ -131,6 +137,7 @@ GENERATORS: dict[str, Callable[[Path], None]] = {
     "orders.csv": orders,
     "orders.csv.gz": compressed_orders,
     "dirty_orders.csv": dirty_orders,
+    "large_orders.csv": large_orders,
     "customers.csv": customers,
     "events.jsonl": events,
     "access.log": access_log,

@@ -3,8 +3,9 @@
 import statistics
 from dataclasses import dataclass, field
 
-from bench.contenders import PEERS
+from bench.contenders import PEERS, VARIANTS
 from bench.timing import Measurement
+from bench.workload import HEADLINE
 
 OURS = "beamcc"
 PEER_NAMES = [name for name, _, _ in PEERS]
@@ -19,10 +20,10 @@ class Result:
     compile_seconds: float | None = None
     floor: tuple[str, Measurement] | None = None
 
-    def ratio(self) -> float | None:
+    def ratio(self, variant: str = OURS) -> float | None:
         """How many times faster we are than the faster peer."""
         peers = [self.measured[name].seconds for name in PEER_NAMES if name in self.measured]
-        return min(peers) / self.measured[OURS].seconds if peers and OURS in self.measured else None
+        return min(peers) / self.measured[variant].seconds if peers and variant in self.measured else None
 
 
 def time_cell(result: Result, contender: str) -> str:
@@ -46,12 +47,22 @@ def cells(result: Result) -> list[str]:
     ]
 
 
-def table(results: list[Result]) -> list[str]:
-    header = ["Workload", *CONTENDERS, "Ratio", *(f"{name} peak" for name in CONTENDERS), "Compile"]
-    rows = [header, *map(cells, results)]
+def table(header: list[str], body: list[list[str]]) -> str:
+    rows = [header, *body]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * (width - 1) + ":" for width in widths])
-    return ["| " + " | ".join(map(str.rjust, row, widths)) + " |" for row in rows]
+    return "\n".join("| " + " | ".join(map(str.rjust, row, widths)) + " |" for row in rows)
+
+
+def headline_ratios(results: list[Result], variant: str = OURS) -> dict[str, float]:
+    return {r.workload: ratio for r in results if r.workload in HEADLINE and (ratio := r.ratio(variant))}
+
+
+def variant_cells(result: Result) -> list[str]:
+    """A variant's time, and how many times longer that is than the default's."""
+    usual = result.measured[OURS].seconds
+    times = [result.measured[name].seconds if name in result.measured else None for name in VARIANTS]
+    return [result.workload, *(f"{time:.3f} s ({time / usual:.2f})" if time else "failed" for time in times)]
 
 
 def notes(results: list[Result]) -> list[str]:
@@ -60,11 +71,16 @@ def notes(results: list[Result]) -> list[str]:
         if result.floor:
             command, floor = result.floor
             lines.append(f"{result.workload}: `{command}` alone takes {floor.seconds:.3f} s.")
-    if ratios := [ratio for result in results if (ratio := result.ratio())]:
-        mean = statistics.geometric_mean(ratios)
-        lines.append(f"Geometric mean over {len(ratios)} of {len(results)} workloads: {mean:.2f}x.")
+    for variant in [OURS, *VARIANTS]:
+        if ratios := headline_ratios(results, variant).values():
+            mean, count = statistics.geometric_mean(ratios), len(ratios)
+            lines.append(f"{variant}: geometric mean of {count} {mean:.2f}x, least {min(ratios):.2f}x.")
     return lines
 
 
 def markdown(results: list[Result]) -> str:
-    return "\n\n".join(["\n".join(table(results)), *notes(results)])
+    header = ["Workload", *CONTENDERS, "Ratio", *(f"{name} peak" for name in CONTENDERS), "Compile"]
+    parts = [table(header, [cells(result) for result in results])]
+    if varied := [result for result in results if result.workload in HEADLINE and OURS in result.measured]:
+        parts.append(table(["Workload", *VARIANTS], [variant_cells(result) for result in varied]))
+    return "\n\n".join([*parts, *notes(results)])

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent / "workloads"
+HEADLINE = ["route", "numeric", "words", "few", "many", "json", "regex", "join", "sort", "window"]
 
 
 @dataclass(frozen=True)

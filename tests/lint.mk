@@ -12,10 +12,11 @@ lint: | $(AFTER_DEPS)
 lint-format:
 	@clang-format --dry-run -Werror $(SOURCES)
 
-lint-python: peers
+lint-python: peers spark-env
 	@'$(PEERS_BIN)/ruff' check --quiet
 	@'$(PEERS_BIN)/ruff' format --check --quiet
 	@'$(PEERS_BIN)/mypy'
+	@'$(PEERS_BIN)/mypy' --python-executable '$(SPARK_ENV)/bin/python' runtime/spark
 
 $(TIDY_C): tidy/%: $(BUILD)/grammar/parser.h $(BUILD)/grammar/lexer.h
 	@clang-tidy --quiet $* -- $(C_OPTIONS) -fno-caret-diagnostics

@@ -36,7 +36,7 @@ def start_spark(program: Program, description: Description) -> SparkContext:
 
 
 def for_tasks(program: Program, spark: SparkContext, description: Description) -> Program:
-    """An executor runs several tasks at once, so each takes only its share, unless the user says otherwise."""
+    """An executor runs several tasks at once, so by default each takes only its share."""
     threads = spark.getConf().get("spark.task.cpus") or "1"
     shares = ("--threads", threads, "--memory", str(max(description.memory, USUAL_TASK_MEMORY)))
     return Program(program.path, program.name, shares + program.arguments, program.folder)
@@ -58,9 +58,8 @@ def run(program: Program, output: IO[bytes], errors: IO[bytes]) -> None:
             errors.write(job.conclude())
             publish(list(files.values()))
             if "--stats" in program.arguments:
-                errors.write(
-                    f"\ntime {time.monotonic() - started:.3f} s, shuffled {job.shuffled_bytes} bytes\n".encode()
-                )
+                seconds = time.monotonic() - started
+                errors.write(f"\ntime {seconds:.3f} s, shuffled {job.shuffled_bytes} bytes\n".encode())
     finally:
         for shards in files.values():
             shards.discard()

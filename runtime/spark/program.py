@@ -43,7 +43,7 @@ class Program:
     def run(
         self, stage: int, number: int, given: Iterable[Frame], survey: bool = False
     ) -> Iterator[Frame | Ending]:
-        """Yields the frames that the program sends, then its ending. It takes all its input before it sends any."""
+        """Yields the frames that the program sends, then its ending. It reads all its input first."""
         receiver, sender = os.pipe()
         with (
             open(receiver, "rb") as results,

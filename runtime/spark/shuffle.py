@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pyspark import RDD
 
@@ -58,8 +58,10 @@ def route(block: Block, splitters: list[bytes]) -> Iterator[tuple[tuple[int, ...
 
 def by_range(blocks: RDD[Block], splitters: list[bytes]) -> RDD[bytes]:
     """A partition for each range of keys, with its records in input order."""
-    routed = blocks.flatMap(lambda block: route(block, splitters))
-    return routed.repartitionAndSortWithinPartitions(len(splitters) + 1, lambda key: key[0]).values()
+    # Its type hints do not know that tuples can be ordered.
+    routed: Any = blocks.flatMap(lambda block: route(block, splitters))
+    ranges = routed.repartitionAndSortWithinPartitions(len(splitters) + 1, lambda key: key[0])
+    return cast(RDD[bytes], ranges.values())
 
 
 def records_of(blocks: Iterable[Block]) -> Iterator[bytes]:

@@ -13,7 +13,7 @@ SMALLEST_RANGE = 1 << 16
 UNKNOWN_LINE = 0
 WHOLE_FILE = -1
 
-# For each part of a file: where its records really start and end, and how many lines they take; None if it failed.
+# For each part of a file: where its records really start and end, and their lines; None if it failed.
 Survey = Callable[[list[Frame]], list[Frame | None]]
 
 
@@ -36,8 +36,8 @@ def cut_file(reader: int, file: InputFile, size: int) -> list[Frame]:
 def settle(parts: list[Frame], survey: Survey) -> list[Frame]:
     """Gives each part of a file its exact start and line.
 
-    A part guesses that its first record follows its first line end, which is wrong inside quotes. It is right if
-    the part before ended there; any that is not is surveyed again from where that one did end.
+    A part guesses that its first record follows its first line end, which is wrong inside quotes. It is right
+    if the part before ended there; any that is not is surveyed again from where that one did end.
     """
     found: dict[int, Frame | None] = {}
     doubted = [i for i, part in enumerate(parts) if part.b != WHOLE_FILE]

@@ -20,7 +20,7 @@ class Report:
     """All that the driver needs from a task, other than its blocks."""
 
     attempt: str
-    ending: Ending = Ending(0, b"", b"")
+    ending: Ending = field(init=False)
     frames: list[Frame] = field(default_factory=list)
     samples: dict[int, list[Sample]] = field(default_factory=lambda: defaultdict(list))
 
@@ -45,9 +45,7 @@ class Task:
     stage: int
     columns: list[Frame]
     files: dict[int, Shards]
-    printers: dict[
-        int, bool
-    ]  # the writers to standard output, and whether this stage is the first to feed each
+    printers: dict[int, bool]  # writers to standard output, and whether this stage is the first to feed each
     views: dict[int, Broadcast[list[bytes]]]
 
     def given(

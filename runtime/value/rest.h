@@ -27,7 +27,6 @@ typedef struct BeamColumns {
 } BeamColumns;
 
 const BeamColumns *beam_columns_intern(const BeamColumns *columns);
-// The first of all that have been interned.
 const BeamColumns *beam_columns_after(const BeamColumns *columns); // lists all, from NULL to NULL
 const BeamColumns *beam_columns_find(int64_t id);
 

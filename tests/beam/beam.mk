@@ -12,6 +12,4 @@ test-beam: beam-env | $(AFTER_DEPS)
 	@'$(BEAM_ENV)/bin/python' -m tests.beam --beamcc $(BUILD)/beamcc --count $(COUNT) --seed $(SEED)
 
 beam-env:
-	@cmp -s tests/beam/packages.txt '$(BEAM_ENV)/packages.txt' || { \
-	  micromamba create --yes --quiet --prefix '$(BEAM_ENV)' --channel conda-forge --file tests/beam/packages.txt && \
-	  cp tests/beam/packages.txt '$(BEAM_ENV)'; }
+	@tests/install_env.sh '$(BEAM_ENV)' tests/beam/packages.txt
