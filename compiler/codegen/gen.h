@@ -209,6 +209,7 @@ void init_time(Gen *g, const Step *step);
 // Keeps the current stamp, if the step's input has one, for the steps that take that input next.
 const char *gen_saved_stamp(Gen *g, const Step *step);
 void gen_restored_stamp(Gen *g, const char *saved);
+void gen_held_ticks(Gen *g, const Step *handler);
 void gen_timestamps(Gen *g, const Step *step, const char *element);
 void gen_window(Gen *g, const Step *step, const char *element);
 // Stamps what a barrier gives for the group that `record` is in.

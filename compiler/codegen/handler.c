@@ -157,6 +157,7 @@ void gen_try(Gen *g, const Step *step, const char *element) {
   gen_restored_stamp(g, saved);
   gen_catch(g, step, element);
   CLOSE();
+  gen_held_ticks(g, step);
 }
 
 void gen_tried_record(Gen *g, const Step *reader, const char *is_parsed, const char *element,
@@ -176,4 +177,5 @@ void gen_tried_record(Gen *g, const Step *reader, const char *is_parsed, const c
   }
   gen_catch(g, handler, format("beam_utf8_repair(cx, %s)", text));
   CLOSE();
+  gen_held_ticks(g, handler);
 }

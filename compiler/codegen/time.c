@@ -114,9 +114,21 @@ void gen_restored_stamp(Gen *g, const char *saved) {
   if (saved) LINE("cx->stamp = %s;", saved);
 }
 
+static void gen_tick(Gen *g, const Step *step) { LINE("beam_clock_tick(&%s);", step_code(g, step)->object); }
+
+// A watermark that moved while a handler held elements could close their windows ahead of them.
+void gen_held_ticks(Gen *g, const Step *handler) {
+  vec_each (step, g->plan->program->steps) {
+    const Step *outermost = step->kind == STEP_TIMESTAMPS ? step : NULL;
+    while (outermost && outermost->handler) outermost = outermost->handler;
+    if (outermost == handler) gen_tick(g, step);
+  }
+}
+
 void gen_timestamps(Gen *g, const Step *step, const char *element) {
   const char *time = gen_named(g, step->clock.time, "time"), *saved = gen_saved_stamp(g, step);
   LINE("beam_set_time(cx, &%s, %s);", step_code(g, step)->object, bare(time));
+  if (!step->handler) gen_tick(g, step);
   gen_emit(g, step_output(step), element);
   gen_restored_stamp(g, saved);
 }

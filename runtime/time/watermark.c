@@ -23,11 +23,9 @@ static void advance_from(BeamWaiter *waiter) {
     if (waiter->live) advance_to(waiter, beam_watermark(waiter->marks));
 }
 
-void beam_clock_tick(BeamClock *clock, int64_t time) {
-  clock->has_input = true;
-  clock->newest = BEAM_MAX(clock->newest, time);
-  if (time - clock->max_delay <= clock->watermark) return;
-  clock->watermark = time - clock->max_delay;
+void beam_clock_advance(BeamClock *clock) {
+  if (clock->newest == INT64_MIN || clock->newest - clock->max_delay <= clock->watermark) return;
+  clock->watermark = clock->newest - clock->max_delay;
   advance_from(*clock->later);
 }
 

@@ -22,11 +22,18 @@ typedef struct BeamClock {
 } BeamClock;
 
 void beam_clock_init(BeamClock *clock, const BeamStep *step, int64_t max_delay, bool has_idle, int64_t idle);
-void beam_clock_tick(BeamClock *clock, int64_t time);
+void beam_clock_advance(BeamClock *clock);
 
 BEAM_INLINE void beam_set_time(BeamContext *cx, BeamClock *clock, int64_t time) {
   cx->stamp = (BeamStamp){time, BEAM_FIRST_TIME, BEAM_LAST_TIME, BEAM_ON_TIME};
-  if (BEAM_UNLIKELY(beam_is_streaming)) beam_clock_tick(clock, time);
+  if (BEAM_LIKELY(!beam_is_streaming)) return;
+  clock->has_input = true;
+  clock->newest = BEAM_MAX(clock->newest, time);
+}
+
+// Moves the watermark up to the times that have been set.
+BEAM_INLINE void beam_clock_tick(BeamClock *clock) {
+  if (BEAM_UNLIKELY(beam_is_streaming)) beam_clock_advance(clock);
 }
 
 // The stamp of a group's result, whose pane was set when it fired.

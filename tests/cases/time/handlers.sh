@@ -1,7 +1,7 @@
 # Results and failures keep their stamps through a handler, also when it covers the steps that set them.
 build p <<'BEAM'
 transform Stamp(lines) {
-  return lines | FlatMap(line => split(line)) | Map(int) | WithTimestamps(t => from_unix(t), max_delay=1m)
+  return lines | FlatMap(line => split(line)) | Map(int) | WithTimestamps(t => from_unix(t))
     | WindowInto(SlidingWindows(20s, 10s))
 }
 let (stamped, unparsed) = Create("1 2", "x", "3 15 41") | Stamp().with_exception_handling()
