@@ -98,6 +98,6 @@ static bool merge_bundle(BeamContext *cx) {
 void beam_sessions_merge(BeamShuffle *shuffle) {
   Merge merge = {{.loop = merge_bundle, .sinks = (BeamSink *const[]){&shuffle->sessions->sink, NULL}},
                  shuffle->sessions,
-                 shuffle->pile->is_keyed};
+                 shuffle->arrangement == BEAM_GROUPED};
   beam_run_stage(&merge.stage, beam_shuffle_source(shuffle));
 }
