@@ -50,6 +50,28 @@ Expr *make_arithmetic(Checker *c, Span span, Operator op, Expr *left, Expr *righ
   return result ? result : report_operands(c, span, op, left, right);
 }
 
+static Expr *make_comparison(Checker *c, Span span, Operator op, Expr *left, Expr *right);
+
+// An optional int and a float, or the like. If both are there they compare as plain numbers do, exactly.
+static Expr *compare_mixed_optionals(Checker *c, Span span, Operator op, Expr *left, Expr *right,
+                                     Type *type) {
+  Block block = {0};
+  Expr *sides[] = {expr_bind(&block, "left", left), expr_bind(&block, "right", right)};
+  Expr *loose =
+      EXPR(EXPR_COMPARE, &type_bool, span, try_convert(sides[0], type), try_convert(sides[1], type));
+  loose->op = op;
+  Expr *has_both = expr_bool(span, true);
+  for (int i = 0; i < 2; i++) {
+    if (sides[i]->type->kind != TYPE_OPTIONAL) continue;
+    has_both = make_choice(span, fold(EXPR(EXPR_IS_PRESENT, &type_bool, span, sides[i])), has_both,
+                           expr_bool(span, false));
+    sides[i] = fold(EXPR(EXPR_PRESENT_VALUE, sides[i]->type->item, span, sides[i]));
+  }
+  return expr_block(
+      span, block,
+      make_choice(span, has_both, make_comparison(c, span, op, sides[0], sides[1]), fold(loose)));
+}
+
 static Expr *make_comparison(Checker *c, Span span, Operator op, Expr *left, Expr *right) {
   if (any_error(left, right)) return expr_error();
   bool is_equality = op == OP_EQUAL || op == OP_NOT_EQUAL;
@@ -65,6 +87,9 @@ static Expr *make_comparison(Checker *c, Span span, Operator op, Expr *left, Exp
     Expr *is_present = fold(EXPR(EXPR_IS_PRESENT, &type_bool, span, a->kind == EXPR_EMPTY ? b : a));
     return op == OP_EQUAL ? make_not(span, is_present) : is_present;
   }
+  if (type->kind == TYPE_OPTIONAL && type->item->kind == TYPE_FLOAT &&
+      (type_required(left->type)->kind == TYPE_INT || type_required(right->type)->kind == TYPE_INT))
+    return compare_mixed_optionals(c, span, op, left, right, type);
   // An int that a float cannot hold must not be rounded before it is compared.
   if (type->kind == TYPE_FLOAT && left->type->kind == TYPE_INT &&
       (left->kind != EXPR_INT || left->integer / (1LL << 53)))

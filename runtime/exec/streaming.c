@@ -29,7 +29,8 @@ static struct {
   BeamBuffer *outputs;
   void **locals;
   BeamBuffer sinks;
-  bool is_complete; // every stage has been registered
+  _Atomic bool is_complete; // every stage has been registered, and every view made
+  _Atomic bool is_signalled;
   int threads_running;
   void (*pulse)(void);
   bool pulse_is_periodic;
@@ -42,7 +43,8 @@ static void interrupt(int number) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   time_t none = 0;
   atomic_compare_exchange_strong(&first, &none, now.tv_sec);
-  beam_is_interrupted = true;
+  stream.is_signalled = true;
+  if (stream.is_complete) beam_is_interrupted = true; // part of a view would give wrong results
   if (now.tv_sec - first < SECONDS_BETWEEN_SIGNALS) return;
   signal(number, SIG_DFL);
   raise(number);
@@ -232,6 +234,7 @@ void beam_await(const BeamSink *goal) {
   if (!beam_is_streaming) return;
   beam_lock(&stream.monitor);
   stream.is_complete = !goal;
+  if (!goal && stream.is_signalled) beam_is_interrupted = true;
   mark_feeders(goal);
   start_stages(true);
   if (stream.pulse) stream.pulse(); // some input may have ended while a view was made
