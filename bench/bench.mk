@@ -20,3 +20,13 @@ bench-spark: peers spark-env | $(AFTER_DEPS)
 
 peers:
 	@tests/install_env.sh '$(CACHE)/peers' bench/peers.txt
+
+	@bench/install_peers.sh '$(CACHE)/peers'
+
+# `make sweep [ONLY=join,compile] [CLOCK=cpu]` ranks the jobs of bench/sweep by their gap to the faster peer.
+.PHONY: sweep
+sweep: peers | $(AFTER_DEPS)
+	@$(MAKE) deps PACKAGES=time
+	@$(MAKE) all
+	@'$(PEERS_BIN)/python' -m bench.sweep --beamcc $(BUILD)/beamcc --folder $(BUILD)/sweep \
+	  $(if $(filter cpu,$(CLOCK)),--cpu) $(ONLY_WORDS)

@@ -48,9 +48,13 @@ def median_seconds(job: Callable[[], object], folder: Path) -> float:
     return statistics.median(times)
 
 
-def measure_process(command: list[str], folder: Path) -> Measurement:
-    # The warm-up gives the peak. GNU time starts it, since a child of ours would inherit our own peak.
+def peak_bytes_of(command: list[str], folder: Path) -> int:
+    # GNU time starts it, since a child of ours would inherit our own peak.
     empty_output(folder)
     call(["time", "--format=%M", "--output=peak", *command], folder)
-    peak_bytes = int((folder / "peak").read_text()) * 1024
+    return int((folder / "peak").read_text()) * 1024
+
+
+def measure_process(command: list[str], folder: Path) -> Measurement:
+    peak_bytes = peak_bytes_of(command, folder)  # also the warm-up
     return Measurement(median_seconds(lambda: call(command, folder), folder), peak_bytes)
