@@ -254,7 +254,9 @@ static const char *gen_sum_result(Gen *g, const Part *part, const char *member) 
 
 static const char *gen_stddev(Gen *g, const Part *part, const char *member) {
   const char *result = declare_zero(g, part->combiner->result->type, "stddev");
-  LINE("%s.present = beam_moments_stddev(cx, &%s, &%s.value);", result, member, result);
+  LINE("%s.present = %s.count > 1;", result, member);
+  gen_check(g, format("(!%s.present || beam_moments_stddev(cx, &%s, &%s.value))", result, member, result),
+            &part->combiner->span);
   return result;
 }
 

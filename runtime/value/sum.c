@@ -104,6 +104,7 @@ static void add_product(BeamArena *home, BeamSum *sum, double a, double b) {
 
 void beam_moments_add_float(BeamArena *home, BeamMoments *moments, double term) {
   moments->count++;
+  moments->largest = fmax(moments->largest, fabs(term));
   beam_sum_add(home, &moments->terms, term);
   add_product(home, &moments->squares, term, term);
 }
@@ -120,6 +121,7 @@ void beam_moments_add_int(BeamArena *home, BeamMoments *moments, int64_t term) {
 
 void beam_moments_merge(BeamArena *home, BeamMoments *moments, const BeamMoments *other) {
   moments->count += other->count;
+  moments->largest = fmax(moments->largest, other->largest);
   beam_sum_merge(home, &moments->terms, &other->terms);
   beam_sum_merge(home, &moments->squares, &other->squares);
 }
@@ -138,7 +140,10 @@ static void split_sum(const BeamSum *sum, double parts[PART_COUNT]) {
 
 // n * sum(x^2) - sum(x)^2 cancels badly, so it too is summed exactly.
 bool beam_moments_stddev(BeamContext *cx, const BeamMoments *moments, double *result) {
-  if (moments->count < 2) return false;
+  double largest = moments->largest;
+  if (isfinite(largest) && largest != 0 && (largest < 1e-130 || largest > 1e130))
+    return beam_fail(cx, "Stddev needs the largest value to be between 1e-130 and 1e130 in size, not %g",
+                     largest);
   double count = (double)moments->count, terms[PART_COUNT] = {0}, squares[PART_COUNT] = {0};
   split_sum(&moments->terms, terms);
   split_sum(&moments->squares, squares);

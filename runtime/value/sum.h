@@ -53,12 +53,13 @@ BEAM_INLINE double beam_sum_mean(const BeamSum *sum, int64_t count) {
 typedef struct {
   int64_t count;
   BeamSum terms, squares;
+  double largest; // in magnitude
 } BeamMoments;
 
 void beam_moments_add_float(BeamArena *home, BeamMoments *moments, double term);
 void beam_moments_add_int(BeamArena *home, BeamMoments *moments, int64_t term);
 void beam_moments_merge(BeamArena *home, BeamMoments *moments, const BeamMoments *other);
-// False for fewer than two terms.
+// For two terms or more. Fails if their squares are beyond a double.
 bool beam_moments_stddev(BeamContext *cx, const BeamMoments *moments, double *result);
 
 bool beam_list_sum_ints(BeamContext *cx, BeamList list, int64_t *result);
