@@ -94,7 +94,7 @@ static void open_composites(Drawing *d, const Composite *wanted, const Composite
 static void draw_steps(Drawing *d, Steps steps) {
   const Composite *open = NULL;
   vec_each (step, steps) {
-    for (; !is_inside(step->composite, open); open = open->outer) builder_format(&d->dot, "  }\n");
+    for (; open && !is_inside(step->composite, open); open = open->outer) builder_format(&d->dot, "  }\n");
     open_composites(d, step->composite, open);
     open = step->composite;
     draw_step(d, step);

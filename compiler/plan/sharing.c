@@ -155,7 +155,7 @@ static void visit_loop(Sharing *s, Stmt *loop) {
 
 static void visit_jump(Sharing *s, const Stmt *stmt) {
   const Exit *exit = s->exits;
-  while (exit->block != (stmt->kind == STMT_RETURN ? stmt->from : NULL)) exit = exit->outer;
+  while (exit->outer && exit->block != (stmt->kind == STMT_RETURN ? stmt->from : NULL)) exit = exit->outer;
   s->live = copy_of(exit->live);
   visit(s, stmt->value, true);
 }

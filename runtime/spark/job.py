@@ -38,6 +38,7 @@ class Job:
         self.columns: dict[int, Frame] = {}
         self.stats: list[Frame] = []
         self.shuffled_bytes = 0
+        self.split_size = int(spark.getConf().get("spark.beamcc.splitBytes") or 0)
 
     def blocks(self, slot: int) -> RDD[Block]:
         own = [
@@ -73,8 +74,7 @@ class Job:
                 .collect()
             )
 
-        size = int(self.spark.getConf().get("spark.beamcc.splitBytes") or 0)
-        return split_files(source.id, self.description.files[source.id], cores, survey_all, size)
+        return split_files(source.id, self.description.files[source.id], cores, survey_all, self.split_size)
 
     def from_splits(self, stage: Stage, task: Task) -> Results:
         splits = list(enumerate(self.split(stage)))
@@ -88,7 +88,7 @@ class Job:
             )
         self.shuffled_bytes += sum(sample.size for sample in self.samples[slot])
         splitters = (
-            choose_splitters(self.samples[slot], self.spark.defaultParallelism)
+            choose_splitters(self.samples[slot], self.spark.defaultParallelism, self.split_size)
             if kind == SinkKind.BY_KEY
             else []
         )

@@ -33,10 +33,10 @@ class Sample(NamedTuple):
     size: int
 
 
-def choose_splitters(samples: list[Sample], cores: int) -> list[bytes]:
+def choose_splitters(samples: list[Sample], cores: int, task_size: int) -> list[bytes]:
     """Keys that cut the records into even ranges."""
     total = sum(sample.size for sample in samples)
-    count = max(-(-total // BYTES_PER_TASK), min(cores, total // SMALLEST_TASK), 1)
+    count = max(-(-total // (task_size or BYTES_PER_TASK)), min(cores, total // SMALLEST_TASK), 1)
     splitters: list[bytes] = []
     seen = 0
     for key, size in sorted(samples):

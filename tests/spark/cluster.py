@@ -64,7 +64,8 @@ def run(command, folder, kill_when=None, **options):
         )
         assert not kill_when or kill_a_busy_executor(job, kill_when), f"nothing killed: {errors.read_text()}"
         status = job.wait(timeout=600)
-    return Outcome(status, output.read_text().splitlines(), errors.read_text(), written(folder))
+    messages = re.sub(r"\AWARNING: Using incubator.*\n", "", errors.read_text())  # from Java
+    return Outcome(status, output.read_text().splitlines(), messages, written(folder))
 
 
 def alone(program, arguments, folder):
