@@ -21,8 +21,6 @@ bench-spark: peers spark-env | $(AFTER_DEPS)
 peers:
 	@tests/install_env.sh '$(CACHE)/peers' bench/peers.txt
 
-	@bench/install_peers.sh '$(CACHE)/peers'
-
 # `make sweep [ONLY=join,compile] [CLOCK=cpu]` ranks the jobs of bench/sweep by their gap to the faster peer.
 .PHONY: sweep
 sweep: peers | $(AFTER_DEPS)
