@@ -52,7 +52,7 @@ void init_barrier(Gen *g, const Step *step) {
   if (step->kind == STEP_VIEW) file_include(&g->file, "keyed/view.h");
   declare_object(g, step, "BeamShuffle ", "shuffle", ".sink");
   const char *object = step_code(g, step)->object, *info = step_info(g, step);
-  if (step->kind == STEP_LIMIT && !expr_is_literal(step->limit))
+  if (limit && step->kind == STEP_LIMIT && !expr_is_literal(limit))
     LINE("beam_check_range(&%s, \"Limit's count\", (double)%s, 0, 1e19);", info, gen_expr(g, step->limit));
   if (limit)
     LINE("beam_%s_init(&%s, &%s, %s);", step->kind == STEP_SORT ? "limited_sort" : "limit", object, info,
@@ -219,9 +219,9 @@ static void gen_group_loop(Gen *g, const Step *step) {
              *key =
                  gen_group_key(g, step, group, type_field(output->type, 0), demand_part(output->demand, 0));
   Strings values = gen_value_lists(g, step, group);
-  for (int side = 0; step->join && side < 2; side++)
+  for (int side = 0; step->join && side < values.count; side++)
     values.items[side] = open_join_side(g, step, side, values.items[side], &sides[side]);
-  const char *second = step->is_cogroup ? format("{%s}", strings_join(values, ", ")) : values.items[0];
+  const char *second = format(step->is_cogroup ? "{%s}" : "%s", strings_join(values, ", "));
   gen_emit(g, output,
            out_declare(g->frame.out, c_type(g, output->type), element_hint(output),
                        format("{%s, %s}", key, second)));
