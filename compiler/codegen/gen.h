@@ -190,6 +190,10 @@ void init_handler(Gen *g, const Step *step);
 
 // stats.c
 void init_stats(Gen *g);
+// Whether the loop that has just been written is tight enough for the tests of `counts` to show.
+bool is_slowed_by_counting(Gen *g, const Step *source);
+// Finishes that loop so that the C compiler makes two copies of it, one of which does no counting.
+void finish_with_and_without_counts(Gen *g, const char *comment, const char *name);
 // Counts an element of `collection`, or of the one `offset` after it if that is not NULL.
 void gen_count(Gen *g, const Collection *collection, const char *offset);
 

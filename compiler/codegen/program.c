@@ -42,8 +42,12 @@ static const char *gen_loop(Gen *g, const Stage *stage, int number) {
                              : gen_barrier_loop)(g, source);
   gen_lifecycle(g, stage, PHASE_FINISH_BUNDLE);
   LINE("return true;");
-  const char *name = file_name(&g->file, format("stage_%d_loop", number));
-  out_finish(g->frame.out, format("Stage %d: one bundle from %s", number, source->name), "static bool", name);
+  const char *name = file_name(&g->file, format("stage_%d_loop", number)),
+             *comment = format("Stage %d: one bundle from %s", number, source->name);
+  if (is_slowed_by_counting(g, source))
+    finish_with_and_without_counts(g, comment, name);
+  else
+    out_finish(g->frame.out, comment, "static bool", name);
   g->frame = outer;
   return name;
 }

@@ -1,6 +1,8 @@
 // The counting behind `--stats`. Only a collection whose size may differ from its input's is counted.
 #include "codegen/gen.h"
 
+enum { LONGEST_COPIED_LOOP = 200 }; // in lines
+
 static bool gives_one_for_one(const Step *step) {
   if (step->handler) return false;
   if (step->kind == STEP_PARDO)
@@ -65,4 +67,19 @@ void gen_count(Gen *g, const Collection *collection, const char *offset) {
   }
   LINE("beam_count(%s, %d%s%s);", frame->counts, number_of(g, collection), offset ? " + " : "",
        offset ? offset : "");
+}
+
+bool is_slowed_by_counting(Gen *g, const Step *source) {
+  return source->kind == STEP_SEQUENCE && g->frame.counts && !g->file.maps_lines &&
+         g->frame.out->lines.count <= LONGEST_COPIED_LOOP;
+}
+
+void finish_with_and_without_counts(Gen *g, const char *comment, const char *name) {
+  const char *body = file_name(&g->file, format("%s_body", name));
+  g->frame.first_line->text = NULL;
+  vec_push(&g->frame.out->parameters, format("int64_t *const %s", g->frame.counts));
+  out_finish(g->frame.out, comment, "BEAM_INLINE bool", body);
+  begin_function(g);
+  LINE("return cx->counts ? %s(cx, cx->counts) : %s(cx, NULL);", body, body);
+  out_finish(g->frame.out, "The second copy of the loop has no counting in it", "static bool", name);
 }
