@@ -4,8 +4,9 @@
 #include "exec/worker.h"
 
 void beam_progress_init(void);
-// For when standard output is the same terminal, where the bar would be mixed into the results.
-void beam_progress_disable(void);
+// Before a write. If what goes to `fd` may reach the terminal, this wipes the bar and keeps it away for a
+// second.
+void beam_progress_make_way(int fd);
 
 void beam_progress_begin(void);
 // Called for one committed bundle at a time. It draws a few times a second.

@@ -1,6 +1,8 @@
 // Writes bytes to output files: in order, in large pieces, and on many threads.
 #include "io/output_file.h"
 
+#include "exec/progress.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -38,6 +40,7 @@ static void write_in_turn(const BeamJob *job, BeamWorker *worker) {
   beam_lock(&output->monitor);
   while (output->turns_done < job->position) beam_wait(&output->monitor);
   beam_unlock(&output->monitor);
+  beam_progress_make_way(output->fd);
   write_at(output, packed.data ? packed.data : job->data, packed.data ? packed.size : job->size, -1);
   beam_lock(&output->monitor);
   output->turns_done++;

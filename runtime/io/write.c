@@ -1,7 +1,6 @@
 // Takes the rows that a stage makes to their files.
 #include "io/write.h"
 
-#include "exec/progress.h"
 #include "io/output.h"
 #include "io/settings.h"
 #include "value/text.h"
@@ -219,7 +218,6 @@ static void free_local(BeamSink *sink, BeamWorker *worker) {
 static void share_standard_slot(BeamWriter *writer) {
   static const BeamSink *first;
   if (!first) first = &writer->sink;
-  if (isatty(STDOUT_FILENO)) beam_progress_disable();
   writer->sink.slot = first->slot;
 }
 
