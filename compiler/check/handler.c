@@ -83,9 +83,15 @@ static Meaning *cover(Checker *c, const Use *use, Ast *transform, Argument *thre
   return pair;
 }
 
+static Text covered_name(Ast *transform) {
+  if (transform->kind == AST_LABELLED) return covered_name(transform->labelled.transform);
+  if (is_modified_transform(transform)) return covered_name(transform->call.callee->field.base);
+  return span_text((transform->kind == AST_CALL ? transform->call.callee : transform)->span);
+}
+
 Meaning *check_handler(Checker *c, Ast *call, Meaning *input) {
   Ast *transform = call->call.callee->field.base;
-  Text name = span_text((transform->kind == AST_CALL ? transform->call.callee : transform)->span);
+  Text name = covered_name(transform);
   Use use = {.name = text_copy(name.data, name.size).data, .span = call->span, .input = input};
   Argument **arguments =
       match_arguments(c, "with_exception_handling", call->span, parse_signature(c, "(threshold = null)"),

@@ -9,6 +9,7 @@ enum { LINE_WIDTH = 44, MOST_LINES = 4, LONGEST_TYPE = 56 };
 typedef struct {
   Builder dot;
   const Step **node_of; // by id: the first of the steps that the user wrote as one
+  bool *is_barrier;     // by the id of such a first step: whether any of them is one
   int cluster_count;
 } Drawing;
 
@@ -59,9 +60,9 @@ static const char *wrapped(const char *text) {
   return lines.data;
 }
 
-static const char *colour_of(const Step *step) {
+static const char *colour_of(const Drawing *d, const Step *step) {
   if (step_is_source(step)) return "#dcefdc";
-  return step_is_barrier(step)      ? "#fde7c4"
+  return d->is_barrier[step->id]    ? "#fde7c4"
          : step->kind == STEP_WRITE ? "#dbe7fb"
          : step->kind == STEP_TRY   ? "#fbdcdc"
                                     : "#ffffff";
@@ -74,7 +75,7 @@ static void draw_step(Drawing *d, const Step *step) {
   const char *label = step->label && !step_is_hidden(step) ? step->label : NULL;
   builder_format(&d->dot,
                  "  s%d [fillcolor=\"%s\" label=<%s<font face=\"monospace\" point-size=\"10\">%s</font>>]\n",
-                 step->id, colour_of(step),
+                 step->id, colour_of(d, step),
                  label && *label ? format("<b>%s</b><br/>", shortened(label, LONGEST_TYPE)) : "", code);
 }
 
@@ -109,9 +110,11 @@ static void draw_stages(Drawing *d, const Plan *plan) {
     Steps own = {0};
     for (int at = -1; at < stage->steps.count; at++) {
       Step *step = at < 0 ? stage->source : stage->steps.items[at];
-      if (d->node_of[step->id] == step && !step_is_barrier(step) && !is_drawn[step->id]) vec_push(&own, step);
-      is_drawn[step->id] |= !step_is_barrier(step);
+      if (d->node_of[step->id] == step && !d->is_barrier[step->id] && !is_drawn[step->id])
+        vec_push(&own, step);
+      is_drawn[step->id] = true;
     }
+    if (own.count == 0) continue;
     builder_format(&d->dot,
                    "  subgraph cluster_%d { label=\"stage %d\" style=\"rounded,filled\" color=\"#bbbbbb\" "
                    "fillcolor=\"#f6f6f6\"\n",
@@ -121,7 +124,7 @@ static void draw_stages(Drawing *d, const Plan *plan) {
   }
   Steps barriers = {0};
   vec_each (step, plan->program->steps)
-    if (d->node_of[step->id] == step && step_is_barrier(step)) vec_push(&barriers, step);
+    if (d->is_barrier[step->id]) vec_push(&barriers, step);
   draw_steps(d, barriers);
 }
 
@@ -152,10 +155,13 @@ static void draw_edges(Drawing *d, const Step *step) {
 
 Text draw_plan(const Plan *plan) {
   Steps steps = plan->program->steps;
-  Drawing d = {.node_of = allocate(sizeof(Step *) * (size_t)steps.count)};
-  vec_each (step, steps)
+  Drawing d = {.node_of = allocate(sizeof(Step *) * (size_t)steps.count),
+               .is_barrier = allocate((size_t)steps.count)};
+  vec_each (step, steps) {
     d.node_of[step->id] =
         step->kind == STEP_HOLD || step_continues(step) ? d.node_of[step_input(step)->producer->id] : step;
+    d.is_barrier[d.node_of[step->id]->id] |= step_is_barrier(step);
+  }
   builder_format(
       &d.dot,
       "digraph pipeline {\n"

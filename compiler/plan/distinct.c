@@ -28,7 +28,9 @@ static Variable *borrowed(const char *name, Type *type) {
 }
 
 static Step *add_step(Rewrite r, StepKind kind) {
-  Step *step = NEW(Step, kind, r.original->id, r.original->name, r.original->transform, r.original->span);
+  const Step *original = r.original;
+  Step *step = NEW(Step, kind, original->id, original->name, original->transform, original->span,
+                   original->label, original->composite, original->use);
   vec_push(r.steps, step);
   return step;
 }
