@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -47,6 +48,9 @@ static const char *cache_key(Generated code, const BuildOptions *options) {
   builder_format(&key, "%s\n", strings_join(compiler_arguments(options), "\n"));
   add_version_of(&key, "/proc/self/exe");
   add_version_of(&key, format("%s/libbeam.a", runtime_folder()));
+  // The user's C files may differ from one folder to the next under the same names.
+  char folder[PATH_MAX];
+  if (options->extras.count && getcwd(folder, sizeof folder)) builder_format(&key, "%s\n", folder);
   struct utsname machine;
   uname(&machine);
   builder_format(&key, "%s %s", machine.machine, options->is_native ? machine.nodename : "");

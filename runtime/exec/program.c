@@ -33,7 +33,7 @@ BEAM_PRINTF(1, 2) static _Noreturn void usage_error(const char *format, ...) {
   va_start(arguments, format);
   fprintf(stderr, "%s: error: ", program_invocation_short_name);
   vfprintf(stderr, format, arguments);
-  fprintf(stderr, "\nRun `%s --help` for the options.\n", program_invocation_name);
+  fputs("\nRun it with `--help` for the options.\n", stderr);
   va_end(arguments);
   _exit(2);
 }
