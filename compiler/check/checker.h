@@ -153,7 +153,8 @@ struct Checker {
   Map files;      // real path to the file's scope
   Map signatures; // text to AstRoutine
   Map option_flags;
-  Map top_level_values; // name to the Ast that declares it, even if that has not been reached
+  Map top_level_values;        // name to the Ast that declares it, even if that has not been reached
+  const Step *standard_reader; // the first step that reads standard input
   int import_depth, nesting, step_count;
   int64_t work;
   bool is_stopped; // a limit was passed

@@ -92,7 +92,8 @@ static const char *conversion_hint(const Expr *value, Type *wanted) {
   if (type->kind == TYPE_OPTIONAL && !type->has_never && wanted->kind != TYPE_OPTIONAL)
     return wanted->kind == TYPE_BOOL && type->item->kind != TYPE_BOOL
                ? "compare it with null: `x != null`"
-               : "it may be null: give a default with `x ?? fallback`, or insist with `x!`";
+               : "it may be null: give a default with `x ?? fallback`, test it with `if let`, or insist with "
+                 "`x!`";
   if (wanted->kind == TYPE_INT && type->kind == TYPE_FLOAT)
     return value->kind == EXPR_BUILTIN && same(value->builtin->name, "/")
                ? "`//` divides ints to an int"

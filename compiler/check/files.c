@@ -61,12 +61,33 @@ static Type *check_csv_type(Checker *c, Argument *argument) {
   return type;
 }
 
+static bool reads_standard_input(const Step *step) {
+  const Expr *paths = step->kind == STEP_READ ? expr_constant(step->read.settings.items[0].value) : NULL;
+  for (int i = 0; paths && paths->kind == EXPR_LIST && i < paths->operands.count; i++) {
+    const Expr *path = expr_constant(operand(paths, i));
+    if (path && path->kind == EXPR_STRING && same(path->string.data, "-")) return true;
+  }
+  return false;
+}
+
+static void check_standard_input(Checker *c, const Step *step) {
+  if (!reads_standard_input(step)) return;
+  if (c->standard_reader) {
+    Diagnostic *error = error_at(c, step->span, "standard input can be read only once");
+    diagnostic_note(error, c->standard_reader->span, "it is first read here");
+    diagnostic_help(error, "name the collection with `let`, and use it twice");
+  } else {
+    c->standard_reader = step;
+  }
+}
+
 static Meaning *check_read(Checker *c, Use *use, Argument **arguments) {
   FileFormat file_format = (FileFormat)use->variant;
   Step *step = add_step(c, use, STEP_READ);
   step->read.format = file_format;
   vec_push(&step->read.settings, ((Setting){"paths", check_paths(c, arguments[0], use->name)}));
   check_settings(c, use, arguments, &step->read.settings);
+  check_standard_input(c, step);
   return add_result(c, step,
                     file_format == FORMAT_TEXT  ? &type_string
                     : file_format == FORMAT_CSV ? check_csv_type(c, arguments[1])
