@@ -25,3 +25,9 @@ says_like '\^'
 absent prog
 
 exits 2 "$BEAMCC" p.beam --no-such-flag
+
+# The loop that the architecture page traces is the one that is generated.
+page=$(dirname "${BASH_SOURCE[0]}")/../../../docs/architecture.md
+sed -n '/^```beam/,/^```/{/```/!p}' "$page" >p.beam
+loop_of() { sed -n '/^static bool stage_1_loop/,/^}/p'; }
+diff <(loop_of <"$page") <("$BEAMCC" p.beam --emit-c | loop_of)
