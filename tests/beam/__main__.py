@@ -12,6 +12,9 @@ from .reference import run_on_beam
 
 BATCH = 20
 
+# Beam's runner gives up with this on about one valid pipeline in a thousand.
+BEAM_STALLED = "watermark-pending bundles did not execute"
+
 # Well-typed changes of meaning, each of which the comparison has to notice.
 SABOTAGE = (
     ("Filter(x => ", "Filter(x => not "),
@@ -45,7 +48,10 @@ def check_batch(beamcc: Path, seeds: list[int]) -> tuple[int, int]:
     with ThreadPoolExecutor() as background:
         building = background.submit(our_results, beamcc, seeds)
         theirs, ours = beam_results(seeds), building.result()
-    differing = [seed for seed in seeds if ours[seed] != theirs[seed] or ours[seed].error]
+    stalled = [seed for seed in seeds if BEAM_STALLED in theirs[seed].error]
+    for seed in stalled:
+        print(f"Seed {seed} was not compared: Beam's runner stalled")
+    differing = [s for s in seeds if ours[s].error or (ours[s] != theirs[s] and s not in stalled)]
     for seed in differing:
         print(describe(seed, generate(seed), ours[seed], theirs[seed]), flush=True)
     return len(differing), sum(result.lines.total() for result in theirs.values())
