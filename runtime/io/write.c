@@ -195,8 +195,9 @@ static void commit_segments(BeamSink *sink, BeamWorker *worker, BeamBuffer *rows
     if (!target->is_started) {
       target->header = segment.header;
       start_target(writer, worker, target, segment.header ? segment.header->line : BEAM_STRING(""));
+    } else if (target->header != segment.header) {
+      check_header(writer, target->header, segment.header);
     }
-    if (target->header != segment.header) check_header(writer, target->header, segment.header);
     beam_output_append(target->output, worker, rows->data + at + sizeof segment, segment.size);
     at += sizeof segment + segment.size;
   }
