@@ -12,7 +12,7 @@ int64_t beam_count_lines(const char *text, size_t size, bool cr_ends_lines) {
     BeamBytes bytes = beam_load_bytes(text + at), ends = (BeamBytes)(bytes == '\n');
     if (cr_ends_lines)
       ends |= (BeamBytes)(bytes == '\r') & (BeamBytes)(beam_load_bytes(text + at + 1) != '\n');
-    for (unsigned mask = beam_byte_mask(ends) & beam_first_bits(size - at); mask; mask &= mask - 1) count++;
+    count += (int64_t)beam_count_passed(ends & beam_first_bytes(size - at));
   }
   return count;
 }

@@ -22,11 +22,12 @@ char *beam_csv_put_carefully(const BeamCsvWriter *csv, char *out, BeamString tex
   if (csv->writer.settings.spreadsheet && kind != BEAM_CSV_VALUE && text.size && *text.data &&
       strchr(formula_starts, *text.data))
     *out++ = '\'';
-  for (const char *at = text.data, *end = at + text.size; at < end;) {
-    const char *quote = memchr(at, '"', (size_t)(end - at)), *stop = quote ? quote + 1 : end;
-    out = mempcpy(out, at, (size_t)(stop - at));
-    if (quote) *out++ = '"';
-    at = stop;
+  while (text.size) {
+    bool is_quote;
+    size_t size = beam_copy_through(out, text, '"', &is_quote);
+    out[size] = '"';
+    out += size + is_quote;
+    text = beam_drop_bytes(text, size);
   }
   if (is_quoted) *out++ = '"';
   return out;

@@ -70,9 +70,14 @@ BeamString beam_unquote_cell(BeamString cell, char *out) {
     return beam_string_between(at, end);
   }
   if (!memchr(at + 1, '"', cell.size - 2)) return beam_string_between(at + 1, end - 1);
-  size_t size = 0;
-  for (at++; at < end - 1; at += *at == '"' ? 2 : 1) out[size++] = *at;
-  return (BeamString){out, size};
+  const char *start = out;
+  for (at++, end--; at < end;) {
+    bool is_quote;
+    size_t size = beam_copy_through(out, beam_string_between(at, end), '"', &is_quote);
+    out += size;
+    at += size + is_quote;
+  }
+  return beam_string_between(start, out);
 }
 
 static int declared_count(const BeamType *type) { return type->field_count - 1; }

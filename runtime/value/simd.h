@@ -29,5 +29,18 @@ BEAM_INLINE unsigned beam_byte_mask(BeamBytes bytes) {
 // The bits of a byte mask that lie within the `size` bytes that are left.
 BEAM_INLINE unsigned beam_first_bits(size_t size) { return (1u << BEAM_MIN(size, 16)) - 1; }
 
+// 0xff in the bytes that lie within the `size` that are left.
+BEAM_INLINE BeamBytes beam_first_bytes(size_t size) {
+  const BeamBytes places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return (BeamBytes)(places < (uint8_t)BEAM_MIN(size, 16));
+}
+
 // A word with `byte` in each of its bytes.
 #define BEAM_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
+
+// How many bytes passed a comparison. The baseline CPU has no instruction to count the bits of their mask.
+BEAM_INLINE size_t beam_count_passed(BeamBytes passed) {
+  typedef uint64_t Words __attribute__((vector_size(16)));
+  Words ones = (Words)(passed & 1);
+  return (ones[0] + ones[1]) * BEAM_EACH_BYTE(1) >> 56;
+}

@@ -5,26 +5,31 @@
 
 #include <inttypes.h>
 
+// Which of the 16 bytes at `data` start a code point.
+BEAM_INLINE BeamBytes starts_at(const char *data) {
+  return (BeamBytes)((beam_load_bytes(data) & 0xc0) != 0x80);
+}
+
 int64_t beam_count_code_points(BeamString text) {
-  size_t count = text.size;
-  for (size_t i = 0; i < text.size; i += 16) {
-    if (!beam_non_ascii(text.data + i, text.size - i)) continue;
-    unsigned continuations = beam_byte_mask((BeamBytes)((beam_load_bytes(text.data + i) & 0xc0) == 0x80));
-    count -= (size_t)__builtin_popcount(continuations & beam_first_bits(text.size - i));
-  }
-  return (int64_t)count;
+  size_t count = 0, at = 0;
+  for (; at + 16 < text.size; at += 16) count += beam_count_passed(starts_at(text.data + at));
+  return (int64_t)(count + beam_count_passed(starts_at(text.data + at) & beam_first_bytes(text.size - at)));
 }
 
 // Where the text's first `count` code points end.
 static size_t offset_from_start(BeamString text, uint64_t count) {
   if (count >= text.size) return text.size;
   if (count <= 16 && !beam_non_ascii(text.data, count)) return count;
-  size_t at = beam_ascii_prefix(text.data, count);
-  for (count -= at; count > 0 && at < text.size; count--) {
-    do at++;
-    while (at < text.size && beam_is_continuation(text.data[at]));
+  for (size_t at = 0; at < text.size; at += 16) {
+    BeamBytes starts = starts_at(text.data + at);
+    if (count < beam_count_passed(starts)) {
+      unsigned bits = beam_byte_mask(starts);
+      while (count--) bits &= bits - 1;
+      return BEAM_MIN(at + (size_t)__builtin_ctz(bits), text.size);
+    }
+    count -= beam_count_passed(starts);
   }
-  return at;
+  return text.size;
 }
 
 // Where its last `count` start.

@@ -43,6 +43,15 @@ BEAM_INLINE bool beam_ends_with(BeamString text, BeamString part) {
   return text.size >= part.size && beam_bytes_equal(text.data + text.size - part.size, part.data, part.size);
 }
 
+// Copies up to 16 bytes of `text` to `out`, which has slack, stopping after any `mark`. Returns how many.
+BEAM_INLINE size_t beam_copy_through(char *out, BeamString text, char mark, bool *found) {
+  BeamBytes bytes = beam_load_bytes(text.data);
+  beam_store_bytes(out, bytes);
+  unsigned marks = beam_byte_mask((BeamBytes)(bytes == (uint8_t)mark)) & beam_first_bits(text.size);
+  *found = marks != 0;
+  return BEAM_MIN((size_t)__builtin_ctz(marks | 1u << 15) + 1, text.size);
+}
+
 // Flips the case of the ASCII letters in the alphabet that starts at `a`, which is 'a' or 'A'.
 BEAM_INLINE BeamBytes beam_flip_case(BeamBytes bytes, uint8_t a) {
   return bytes ^ ((BeamBytes)(bytes - a < 26) & ('a' ^ 'A'));
