@@ -35,10 +35,13 @@ void beam_bad_float(BeamContext *cx, const char *before, double x, const char *a
 }
 
 double beam_wide_ratio(int64_t a, int64_t b) {
-  // The quotient gets at least 64 bits, so its lowest can stand for the remainder in the one rounding.
-  int shift = 64 + __builtin_clzll(beam_magnitude(a) | 1);
-  __uint128_t dividend = (__uint128_t)beam_magnitude(a) << shift, divisor = beam_magnitude(b);
-  double ratio = ldexp((double)(dividend / divisor | (dividend % divisor != 0)), -shift);
+  // The quotient gets 62 or 63 bits, so its lowest can stand for the remainder in the one rounding.
+  int a_shift = __builtin_clzll(beam_magnitude(a) | 1), b_shift = __builtin_clzll(beam_magnitude(b));
+  __uint128_t dividend = (__uint128_t)(beam_magnitude(a) << a_shift) << 62;
+  uint64_t divisor = beam_magnitude(b) << b_shift, quotient = (uint64_t)(dividend / divisor);
+  double scale; // a power of two
+  beam_store64(&scale, (uint64_t)(DBL_MAX_EXP - 1 + b_shift - a_shift - 62) << (DBL_MANT_DIG - 1));
+  double ratio = (double)(int64_t)(quotient | (quotient * divisor != (uint64_t)dividend)) * scale;
   return (a < 0) != (b < 0) ? -ratio : ratio;
 }
 

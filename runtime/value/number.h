@@ -64,6 +64,8 @@ BEAM_INLINE int64_t beam_floor_quotient(int64_t a, int64_t b) {
 
 BEAM_INLINE int64_t beam_floor_remainder(int64_t a, int64_t b) {
   if (__builtin_constant_p(b) && !(b & (b - 1))) return a & (b - 1);
+  // A branch is off the critical path, and tells the compiler the result's range.
+  if (BEAM_LIKELY(a >= 0)) return (int64_t)((uint64_t)a % (uint64_t)b);
   int64_t remainder = a % b;
   return remainder + (remainder >> 63 & b);
 }

@@ -16,21 +16,27 @@ static size_t count_digits(const char *text, size_t size) {
   return size;
 }
 
+static double unbounded_decimal_value(BeamString text, char point) {
+  double value;
+  return beam_read_float(text.data, text.data + text.size, point, &value) ? value : -1;
+}
+
 double beam_long_decimal_value(BeamString text, char point) {
   size_t whole_size = count_digits(text.data, text.size), places = 0;
   const char *after_point = text.data + whole_size + 1;
   if (whole_size == 0) return -1;
   if (whole_size < text.size) {
     places = text.size - whole_size - 1;
-    if (after_point[-1] != point || places == 0 || count_digits(after_point, places) < places) return -1;
+    if (after_point[-1] != point || places == 0) return -1;
   }
-  double value;
-  if (whole_size + places > DBL_DIG)
-    return beam_read_float(text.data, text.data + text.size, point, &value) ? value : -1;
-  int64_t whole, fraction = 0;
-  beam_scan_digits(text.data, whole_size, &whole);
-  if (places) beam_scan_digits(after_point, places, &fraction);
-  return (double)(whole * (int64_t)beam_powers_of_ten[places] + fraction) / beam_float_powers_of_ten[places];
+  int64_t digits, fraction = 0;
+  if (!beam_scan_digits(text.data, whole_size, &digits) ||
+      (places && !beam_scan_digits(after_point, places, &fraction)) ||
+      __builtin_mul_overflow(digits, beam_powers_of_ten[places], &digits) ||
+      __builtin_add_overflow(digits, fraction, &digits))
+    return count_digits(after_point, places) == places ? unbounded_decimal_value(text, point) : -1;
+  if (whole_size + places <= DBL_DIG) return (double)digits / beam_float_powers_of_ten[places];
+  return beam_wide_ratio(digits, (int64_t)beam_powers_of_ten[places]);
 }
 
 static bool take(BeamString *text, char c) {
