@@ -1,6 +1,7 @@
 // Compiling, caching and running regular expressions.
 #include "value/regex.h"
 
+#include "value/regex_start.h"
 #include "value/text.h"
 #include "value/utf8.h"
 
@@ -31,6 +32,7 @@ struct BeamRegex {
   pcre2_match_data *match;
   const size_t *spans; // the start and end of each group of `match`
   int groups;
+  BeamOpenings openings;
   BeamString pattern;
   char pattern_bytes[];
 };
@@ -100,6 +102,7 @@ static BeamRegex *compile(BeamContext *cx, BeamString pattern) {
   regex->spans = pcre2_get_ovector_pointer(regex->match);
   regex->groups = (int)pcre2_get_ovector_count(regex->match) - 1;
   regex->pattern = (BeamString){memcpy(regex->pattern_bytes, pattern.data, pattern.size), pattern.size};
+  beam_find_openings(regex->pattern, &regex->openings);
   return regex;
 }
 
@@ -194,6 +197,8 @@ BEAM_COLD static bool give_up(const Search *search, int error) {
 }
 
 BEAM_INLINE bool find(const Search *search, size_t start, uint32_t options, bool *found) {
+  if (search->regex->openings.count)
+    start = beam_skip_to_opening(&search->regex->openings, search->text, start);
   int status;
   do {
     status = (search->program->has_jit ? pcre2_jit_match : pcre2_match)(
