@@ -17,7 +17,6 @@ typedef struct Builder {
   const BeamType *type;
   void (*add)(struct Builder *, BeamContext *, BeamRecords);
   BeamBuffer items;
-  BeamDict dict;
   size_t count;
 } Builder;
 
@@ -88,22 +87,25 @@ void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamT
   free(items.items);
 }
 
-// Keys arrive in order, so the dict is never sorted, and threads can share it as it is.
-static void *add_key(Builder *builder, BeamContext *cx, const BeamRecord *record, void **key) {
-  const BeamType *type = builder->type->item->fields[0].type;
-  beam_decode(cx, beam_record_key(record), BEAM_AS_KEY, type, *key = beam_allocate(cx, type->size));
-  beam_own(&lasting.arena, type, *key);
-  return beam_dict_insert(&lasting, builder->type, &builder->dict, *key);
+// Adds a pair with the record's key, and returns it for its value to be filled in.
+static void *add_pair(Builder *builder, BeamContext *cx, const BeamRecord *record) {
+  const BeamType *type = builder->type->item, *key = type->fields[0].type;
+  void *pair = beam_buffer_reserve(&builder->items, type->size);
+  builder->items.size += type->size;
+  builder->count++;
+  beam_decode(cx, beam_record_key(record), BEAM_AS_KEY, key, pair);
+  beam_own(&lasting.arena, key, pair);
+  return pair;
 }
 
 static void add_entries(Builder *builder, BeamContext *cx, BeamRecords records) {
   const BeamField *halves = builder->type->item->fields;
   for (BeamRecords group; beam_next_group(&records, &group);) {
-    void *key = NULL;
-    take_value(cx, *group.next, halves[1].type, add_key(builder, cx, *group.next, &key));
+    void *pair = add_pair(builder, cx, *group.next);
+    take_value(cx, *group.next, halves[1].type, beam_field(builder->type->item, pair, 1));
     if (group.end - group.next > 1)
       beam_step_die(builder->step, "AsDict is given the key %s %td times; AsMultiMap keeps every value",
-                    beam_describe(cx, halves[0].type, key), group.end - group.next);
+                    beam_describe(cx, halves[0].type, pair), group.end - group.next);
   }
 }
 
@@ -113,18 +115,19 @@ static void add_lists(Builder *builder, BeamContext *cx, BeamRecords records) {
     BeamList values = beam_list_new(&lasting, type->item->size, group.end - group.next);
     for (int64_t i = 0; i < values.count; i++)
       take_value(cx, group.next[i], type->item, beam_item(type, values, i));
-    *(BeamList *)add_key(builder, cx, *group.next, &(void *){0}) = values;
+    *(BeamList *)beam_field(builder->type->item, add_pair(builder, cx, *group.next), 1) = values;
   }
 }
 
-static BeamDict frozen(BeamDict dict) {
-  if (dict) dict->pairs.growth = NULL;
-  return dict;
-}
-
+// Keys arrive in order, so the dict is never sorted, and threads can share it as it is.
 static BeamDict build_dict(BeamShuffle *shuffle, Builder builder) {
-  if (await(shuffle, false)) build(shuffle, &builder);
-  return frozen(builder.dict);
+  if (!await(shuffle, false)) return NULL;
+  build(shuffle, &builder);
+  list_memory += builder.items.size;
+  BeamDict dict = beam_dict_of_sorted(&lasting, builder.type,
+                                      (BeamList){builder.items.data, (int64_t)builder.count, NULL});
+  check_fit(builder.step, 0, beam_limits.memory);
+  return dict;
 }
 
 void beam_view_dict(BeamShuffle *shuffle, const BeamType *type, BeamDict *view) {
@@ -155,7 +158,7 @@ void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList it
     check_fit(shuffle->sink.step, pair_memory, beam_limits.memory + beam_limits.memory / 4);
   }
   list_memory += pair_memory;
-  frozen(*view);
+  (*view)->pairs.growth = NULL;
 }
 
 typedef struct {

@@ -5,6 +5,10 @@
 #include "value/text.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
+
+// An index of fewer slots than this grows faster, since its room costs less than moving its slots.
+enum { FIRST_SLOTS = 8, FEW_SLOTS = 1 << 14 };
 
 typedef struct BeamDictSlot {
   uint32_t hash;
@@ -21,18 +25,29 @@ const BeamType beam_type_names = {.kind = BEAM_KIND_DICT, .size = sizeof(BeamDic
 
 static const BeamType *key_type(const BeamType *type) { return type->item->fields[0].type; }
 
-static uint32_t hash_key(const BeamType *type, const void *key) {
-  return (uint32_t)beam_hash_seeded(key_type(type), key, beam_seed);
+// Ints and strings, the usual keys, are dealt with in line.
+BEAM_INLINE uint32_t hash_key(const BeamType *type, const void *key) {
+  if (key_type(type)->kind == BEAM_KIND_INT)
+    return (uint32_t)XXH3_64bits_withSeed(key, sizeof(int64_t), beam_seed);
+  if (key_type(type)->kind != BEAM_KIND_STRING)
+    return (uint32_t)beam_hash_seeded(key_type(type), key, beam_seed);
+  const BeamString *text = key;
+  if (text->size > 15) return (uint32_t)beam_hash_bytes(text->data, text->size, beam_seed);
+  // Padded to one size, short strings hash with no branch on their own.
+  BeamBytes padded = beam_load_bytes(text->data) & beam_first_bytes(text->size);
+  padded |= ~beam_first_bytes(15) & (uint8_t)text->size;
+  return (uint32_t)XXH3_64bits_withSeed(&padded, sizeof padded, beam_seed);
 }
 
-static bool same_key(const BeamType *type, const void *a, const void *b) {
+BEAM_INLINE bool same_key(const BeamType *type, const void *a, const void *b) {
+  if (type->kind == BEAM_KIND_INT) return beam_load64(a) == beam_load64(b);
   if (type->kind == BEAM_KIND_STRING)
     return beam_string_equal(*(const BeamString *)a, *(const BeamString *)b);
   return beam_order(type, a, b) == 0;
 }
 
 // The slot that holds `key`, or else the empty one where it belongs.
-static Slot *probe(const BeamType *type, BeamDict dict, const void *key, uint32_t hash) {
+BEAM_INLINE Slot *probe(const BeamType *type, BeamDict dict, const void *key, uint32_t hash) {
   for (size_t i = hash;; i++) {
     Slot *slot = &dict->slots[i & dict->slot_mask];
     if (!slot->number) return slot;
@@ -81,7 +96,7 @@ void beam_dict_make_exclusive(BeamContext *cx, const BeamType *type, BeamDict *d
   if (!*dict) {
     *dict = beam_allocate(cx, sizeof **dict);
     **dict = (struct BeamDictData){.is_sorted = true};
-    resize_index(cx, *dict, 8);
+    resize_index(cx, *dict, FIRST_SLOTS);
   } else if ((*dict)->pairs.growth && (*dict)->pairs.growth->is_exclusive) {
     return;
   } else {
@@ -93,7 +108,9 @@ void beam_dict_make_exclusive(BeamContext *cx, const BeamType *type, BeamDict *d
 void *beam_dict_insert(BeamContext *cx, const BeamType *type, BeamDict *dict, const void *key) {
   beam_dict_make_exclusive(cx, type, dict);
   BeamList *pairs = &(*dict)->pairs;
-  if (2 * (size_t)pairs->count > (*dict)->slot_mask) resize_index(cx, *dict, 2 * ((*dict)->slot_mask + 1));
+  size_t slot_count = (*dict)->slot_mask + 1;
+  if (2 * (size_t)pairs->count >= slot_count)
+    resize_index(cx, *dict, slot_count * (slot_count < FEW_SLOTS ? 4 : 2));
   uint32_t hash = hash_key(type, key);
   Slot *slot = probe(type, *dict, key, hash);
   if (!slot->number) {
@@ -117,6 +134,31 @@ BeamDict beam_dict_from_pairs(BeamContext *cx, const BeamType *type, BeamList pa
   return dict;
 }
 
+// Fills an empty index. A batch of slots is fetched at once, so that their cache misses overlap.
+static void index_pairs(const BeamType *type, BeamDict dict) {
+  enum { BATCH = 32 };
+  for (int64_t first = 0; first < dict->pairs.count; first += BATCH) {
+    int64_t count = BEAM_MIN(dict->pairs.count - first, BATCH);
+    uint32_t hashes[BATCH];
+    for (int64_t i = 0; i < count; i++) {
+      hashes[i] = hash_key(type, beam_item(type, dict->pairs, first + i));
+      __builtin_prefetch(&dict->slots[hashes[i] & dict->slot_mask]);
+    }
+    for (int64_t i = 0; i < count; i++) place(dict, (Slot){hashes[i], (uint32_t)(first + i) + 1});
+  }
+}
+
+BeamDict beam_dict_of_sorted(BeamContext *cx, const BeamType *type, BeamList pairs) {
+  if (pairs.count == 0) return NULL;
+  BeamDict dict = beam_allocate(cx, sizeof *dict);
+  *dict = (struct BeamDictData){.pairs = pairs, .is_sorted = true};
+  size_t slot_count = FIRST_SLOTS;
+  while (slot_count < 2 * (size_t)pairs.count) slot_count *= 2;
+  resize_index(cx, dict, slot_count);
+  index_pairs(type, dict);
+  return dict;
+}
+
 static int order_pairs(const void *a, const void *b, void *type) { return beam_order(type, a, b); }
 
 BeamList beam_dict_pairs(const BeamType *type, BeamDict dict) {
@@ -125,8 +167,7 @@ BeamList beam_dict_pairs(const BeamType *type, BeamDict dict) {
     qsort_r(dict->pairs.items, (size_t)dict->pairs.count, type->item->size, order_pairs,
             (void *)key_type(type));
     memset(dict->slots, 0, (dict->slot_mask + 1) * sizeof(Slot));
-    for (int64_t i = 0; i < dict->pairs.count; i++)
-      place(dict, (Slot){hash_key(type, beam_item(type, dict->pairs, i)), (uint32_t)i + 1});
+    index_pairs(type, dict);
     dict->is_sorted = true;
   }
   return (BeamList){dict->pairs.items, dict->pairs.count, NULL};

@@ -3,8 +3,6 @@
 
 #include "value/type.h"
 
-#include <stdlib.h>
-
 enum { SMALLEST_ROOM = 8 };
 
 BeamGrowth *beam_list_regrow(BeamContext *cx, BeamList list, size_t item_size, int64_t extra) {
@@ -99,31 +97,4 @@ BeamList beam_list_zip(BeamContext *cx, const BeamType *result_type, BeamList a,
   fill_half(result_type, pairs, 0, a);
   fill_half(result_type, pairs, 1, b);
   return pairs;
-}
-
-typedef struct {
-  const BeamType *type;
-  BeamList keys;
-  int direction;
-} SortKeys;
-
-static int order_positions(const void *left, const void *right, void *context) {
-  const SortKeys *by = context;
-  int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-  int sign = beam_order(by->type->item, beam_item(by->type, by->keys, a), beam_item(by->type, by->keys, b));
-  return sign ? sign * by->direction : (a > b) - (a < b);
-}
-
-BeamList beam_list_sorted(BeamContext *cx, const BeamType *type, BeamList list, const BeamType *keys_type,
-                          BeamList keys, bool reverse) {
-  BeamList result = beam_list_new(cx, type->item->size, list.count);
-  BeamMark mark = cx->arena.top;
-  int64_t *positions = beam_allocate(cx, sizeof(int64_t) * (size_t)list.count);
-  for (int64_t i = 0; i < list.count; i++) positions[i] = i;
-  qsort_r(positions, (size_t)list.count, sizeof(int64_t), order_positions,
-          &(SortKeys){keys_type, keys, reverse ? -1 : 1});
-  for (int64_t i = 0; i < list.count; i++)
-    memcpy(beam_item(type, result, i), beam_item(type, list, positions[i]), type->item->size);
-  beam_arena_release(&cx->arena, mark);
-  return result;
 }
