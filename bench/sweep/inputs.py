@@ -45,6 +45,14 @@ def floats(c: Columns) -> pl.DataFrame:
     return pl.DataFrame({name: c.random.lognormal(0, 3, c.rows) for name in "xyz"})
 
 
+def extremes(c: Columns) -> pl.DataFrame:
+    return pl.DataFrame({name: c.random.lognormal(0, 100, c.rows) for name in "xyz"})
+
+
+def documents(c: Columns) -> pl.DataFrame:
+    return pl.select(json=pl.struct(sales(c).drop("placed")).struct.json_encode())
+
+
 def quoted(c: Columns) -> pl.DataFrame:
     def cell() -> pl.Expr:
         return pl.format('{}, "{}"\n{}', *(phrases(c, LATIN, 2) for _ in range(3)))
@@ -109,6 +117,7 @@ class Input:
     make: Callable[[Columns], pl.DataFrame]
     rows: int
     rows_per_file: int = 0  # if not 0, `name` is a folder of CSV files
+    quotes: Literal["necessary", "always"] = "necessary"
 
     @property
     def path(self) -> str:
@@ -138,7 +147,9 @@ class Input:
             for number, part in enumerate(table.iter_slices(self.rows_per_file)):
                 part.write_csv(partial / f"{number:05}.csv", datetime_format="%FT%T")
         else:
-            table.write_csv(partial, datetime_format="%FT%T", compression=compression(self.name))
+            table.write_csv(
+                partial, datetime_format="%FT%T", quote_style=self.quotes, compression=compression(self.name)
+            )
         partial.rename(folder / self.name)
 
     def beam(self, path: str, wanted: set[str]) -> str:
@@ -171,6 +182,10 @@ SALES = Input("sales.csv", sales, 500_000)
 SALES_GZIP = Input("sales.csv.gz", sales, 500_000)
 SALES_ZSTD = Input("sales.csv.zst", sales, 500_000)
 SMALL_FILES = Input("sales", sales, 150_000, rows_per_file=50)
+ALL_QUOTED = Input("all_quoted.csv", sales, 400_000, quotes="always")
+WIDE_JSON = Input("wide.jsonl", wide, 8_000)
+EXTREMES = Input("extremes.csv", extremes, 400_000)
+DOCUMENTS = Input("documents.csv", documents, 250_000)
 WIDE = Input("wide.csv", wide, 15_000)
 FLOATS = Input("floats.csv", floats, 500_000)
 QUOTED = Input("quoted.csv", quoted, 300_000)

@@ -11,6 +11,7 @@ from bench.sweep.job import Job
 
 TEXT, PRICE, PLACED = col("text"), col("price"), col("placed")
 DEPTH = 100
+CHOSEN = [f"item-{n:03}" for n in range(1, 800, 8)]
 
 
 def copy(name: str, source: Input, output: str = "result.csv") -> Job:
@@ -37,6 +38,11 @@ def aggregate(name: str, source: Input, keys: str, combiner: str, sql: str, pola
     )
 
 
+def matches(name: str, source: Input, pattern: str) -> Job:
+    beam, sql = f'matches(r.text, r"{pattern}")', f"regexp_matches(text, '{pattern}')"
+    return compute(name, source, beam, sql, TEXT.str.contains(pattern))
+
+
 def total(name: str, source: Input) -> Job:
     return aggregate(name, source, "region", "Sum(r => r.price)", "sum(price)", PRICE.sum())
 
@@ -61,6 +67,9 @@ FILES = [
     copy("foreign_copy", FOREIGN_NOTES),
     copy("quoted_copy", QUOTED),
     copy("quoted_to_json", QUOTED, "result.jsonl"),
+    copy("all_quoted_copy", inputs.ALL_QUOTED),
+    total("all_quoted_read", inputs.ALL_QUOTED),
+    copy("extreme_float_copy", inputs.EXTREMES),
     copy("float_copy", FLOATS),
     Job(
         "float_read",
@@ -84,6 +93,8 @@ FILES = [
         lambda rows: rows.select("id", "product", part=col("id") % 1000),
         "parts",
     ),
+    copy("json_wide_copy", inputs.WIDE_JSON),
+    compute("json_wide_pick", inputs.WIDE_JSON, "(r.c3, r.c299)", "c3, c299", col("c3"), col("c299")),
     copy("json_copy", EVENTS, "result.jsonl"),
     compute(
         "json_nested",
@@ -133,19 +144,39 @@ BUILT_INS = [
     *text_jobs("", NOTES, "et"),
     *text_jobs("foreign_", FOREIGN_NOTES, "жз"),
     *text_jobs("long_", ESSAYS, "eta")[2:5],
+    matches("matches_choice", NOTES, "(tea|oat|rye)[a-z]* [A-Z]"),
+    matches("matches_any_case", NOTES, "(?i)error|warn|fatal"),
+    matches("matches_suffix", NOTES, "[a-z]+ing"),
+    matches("matches_gaps", NOTES, ".*tea.*oat.*"),
+    matches("matches_classes", NOTES, "[A-Z][a-z]{3} [a-z]+ [A-Z]{2}"),
+    matches("matches_foreign", FOREIGN_NOTES, r"\pL+жз\pL* "),
     compute(
-        "matches",
-        NOTES,
-        'matches(r.text, r"(tea|oat|rye)[a-z]* [A-Z]")',
-        "regexp_matches(text, '(tea|oat|rye)[a-z]* [A-Z]')",
-        TEXT.str.contains("(tea|oat|rye)[a-z]* [A-Z]"),
+        "in_list",
+        SALES,
+        f"r.product in {CHOSEN}",
+        f"product IN {CHOSEN}",
+        col("product").is_in(CHOSEN),
     ),
     compute(
-        "matches_suffix",
-        NOTES,
-        'matches(r.text, r"[a-z]+ing")',
-        "regexp_matches(text, '[a-z]+ing')",
-        TEXT.str.contains("[a-z]+ing"),
+        "parse_json",
+        inputs.DOCUMENTS,
+        "parse_json(r.json, {user: int}).user",
+        "json ->> 'user'",
+        col("json").str.json_decode(pl.Struct({"user": pl.Int64})).struct["user"],
+    ),
+    Job(
+        "character_loop",
+        ESSAYS,
+        'Map(r => { var n = 0; for i in 0..len(r.text) { if r.text[i] == "e" { n += 1 } }; return {n: n} })',
+        "SELECT len([c for c in string_split(text, '') if c = 'e']) FROM rows",
+        lambda rows: rows.select(TEXT.str.split("").list.count_matches("e")),
+    ),
+    compute(
+        "dict_keys",
+        ESSAYS,
+        'dict(r.text.split(" ").map(w => (w, true))).keys().join("-")',
+        "array_to_string(list_sort(list_distinct(string_split(text, ' '))), '-')",
+        TEXT.str.split(" ").list.unique().list.sort().list.join("-"),
     ),
     compute(
         "replace_all",
@@ -237,6 +268,20 @@ KEYED = [
         col("user").n_unique(),
     ),
     aggregate("median", SALES, "product", "Quantile(0.5, r => r.price)", "median(price)", PRICE.median()),
+    Job(
+        "global_median",
+        FLOATS,
+        "Quantile.Globally(0.5, r => r.x) | Map(x => {x: x})",
+        "SELECT median(x) FROM rows",
+        lambda rows: rows.select(col("x").median()),
+    ),
+    Job(
+        "distinct_text",
+        NOTES,
+        "Map(r => {text: r.text}) | Distinct()",
+        "SELECT DISTINCT text FROM rows",
+        lambda rows: rows.select("text").unique(),
+    ),
     Job(
         "distinct",
         SALES,
