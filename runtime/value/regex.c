@@ -1,7 +1,7 @@
 // Compiling, caching and running regular expressions.
 #include "value/regex.h"
 
-#include "value/regex_start.h"
+#include "value/regex_words.h"
 #include "value/text.h"
 #include "value/utf8.h"
 
@@ -33,6 +33,7 @@ struct BeamRegex {
   const size_t *spans; // the start and end of each group of `match`
   int groups;
   BeamOpenings openings;
+  BeamString required_word;
   BeamString pattern;
   char pattern_bytes[];
 };
@@ -103,6 +104,7 @@ static BeamRegex *compile(BeamContext *cx, BeamString pattern) {
   regex->groups = (int)pcre2_get_ovector_count(regex->match) - 1;
   regex->pattern = (BeamString){memcpy(regex->pattern_bytes, pattern.data, pattern.size), pattern.size};
   beam_find_openings(regex->pattern, &regex->openings);
+  regex->required_word = beam_required_word(regex->pattern);
   return regex;
 }
 
@@ -197,8 +199,9 @@ BEAM_COLD static bool give_up(const Search *search, int error) {
 }
 
 BEAM_INLINE bool find(const Search *search, size_t start, uint32_t options, bool *found) {
-  if (search->regex->openings.count)
-    start = beam_skip_to_opening(&search->regex->openings, search->text, start);
+  const BeamOpenings *openings = &search->regex->openings;
+  if (openings->count && (!openings->ignores_case || search->program == &search->regex->ascii))
+    start = beam_skip_to_opening(openings, search->text, start);
   int status;
   do {
     status = (search->program->has_jit ? pcre2_jit_match : pcre2_match)(
@@ -216,6 +219,9 @@ static BeamString group_of(const Search *search, int group) {
 }
 
 bool beam_matches(BeamContext *cx, BeamString text, BeamRegex *regex, bool *found) {
+  // PCRE2 itself looks for a single character that it needs.
+  if (regex->required_word.size > 1 && !beam_contains(text, regex->required_word))
+    return *found = false, true;
   Search search = begin_search(cx, text, regex);
   return find(&search, 0, 0, found);
 }
