@@ -1,6 +1,10 @@
 // JSON parsers: one function for each record, tuple, list and dict type.
 #include "codegen/gen.h"
 
+enum { MOST_COMPARED = 4, DEEPEST_SWITCH = 64 };
+
+typedef Vec(const Field *) Candidates;
+
 static const char *parser_for(Gen *g, Type *type);
 
 // Parses the value at `at`, inside `depth` brackets, into `place`.
@@ -39,24 +43,30 @@ static void gen_member(Gen *g, Type *type, int field) {
     LINE("beam_json_keep_place(json, key, &out->%s._1);", c_member(g, type, type_declared_count(type)));
 }
 
-// Keys are told apart by their size first, so a wide record costs no more for each than a narrow one.
-static void gen_key_switch(Gen *g, Type *type) {
-  int count = type_declared_count(type);
-  bool *is_done = allocate((size_t)count);
-  LINE("int field = -1;");
-  OPEN("switch (key.size)");
-  for (int first = 0; first < count; first++) {
-    if (is_done[first]) continue;
-    size_t size = strlen(type->fields.items[first].name);
-    LINE("case %zu:", size);
-    for (int i = first; i < count; i++) {
-      const char *name = type->fields.items[i].name;
-      if (strlen(name) != size) continue;
-      LINE("  %sif (memcmp(key.data, %s, %zu) == 0) field = %d;", i == first ? "" : "else ",
-           c_string(text_of(name)), size, i);
-      is_done[i] = true;
-    }
-    LINE("  break;");
+// What a switch on a key sees of a field's name: its size if `place` is -1, or else one of its bytes.
+static int trait_of(const Field *field, int place) {
+  return place < 0 ? (int)strlen(field->name) : (uint8_t)field->name[place];
+}
+
+// Keys are told apart by their size and then byte by byte, so a wide record costs little more for each than a
+// narrow one. The names of the `candidates` are alike before `place`.
+static void gen_key_switch(Gen *g, const Type *type, Candidates candidates, int place) {
+  if (place >= 0 && (candidates.count <= MOST_COMPARED || place >= DEEPEST_SWITCH)) {
+    vec_each (field, candidates)
+      LINE("%sif (memcmp(key.data, %s, %zu) == 0) field = %td;", field == candidates.items[0] ? "" : "else ",
+           c_string(text_of(field->name)), strlen(field->name), field - type->fields.items);
+    return;
+  }
+  OPEN("switch (%s)", place < 0 ? "key.size" : format("(uint8_t)key.data[%d]", place));
+  while (candidates.count) {
+    int trait = trait_of(candidates.items[0], place);
+    Candidates alike = {0}, others = {0};
+    vec_each (field, candidates) vec_push(trait_of(field, place) == trait ? &alike : &others, field);
+    OPEN("case %d:", trait);
+    gen_key_switch(g, type, alike, place + 1);
+    LINE("break;");
+    CLOSE();
+    candidates = others;
   }
   CLOSE();
 }
@@ -66,7 +76,10 @@ static void gen_record_parser(Gen *g, Type *type) {
   for (int i = 0; i < count; i++) required += type_field(type, i)->kind != TYPE_OPTIONAL;
   if (required) LINE("bool has[%d] = {};", count);
   open_members(g, '{');
-  gen_key_switch(g, type);
+  Candidates declared = {0};
+  for (int i = 0; i < count; i++) vec_push(&declared, &type->fields.items[i]);
+  LINE("int field = -1;");
+  gen_key_switch(g, type, declared, -1);
   LINE("const char *value = at;");
   OPEN("switch (field)");
   for (int i = 0; i < count; i++) {
