@@ -7,6 +7,8 @@
 
 enum { VECTOR_DIGITS = 16, LOWEST_PLAIN_EXPONENT = -4, HIGHEST_PLAIN_EXPONENT = 15 };
 
+#define VECTOR_SCALE UINT64_C(10000000000000000)
+
 typedef uint16_t Shorts __attribute__((vector_size(16)));
 typedef uint32_t Ints __attribute__((vector_size(16)));
 typedef uint64_t Words __attribute__((vector_size(16)));
@@ -47,8 +49,8 @@ BEAM_INLINE char *put_fixed_point(char *out, uint64_t significand, int bits) {
   *out++ = '.';
   int extra = places + 1 - VECTOR_DIGITS;
   if (BEAM_LIKELY(extra <= 0)) return put_trimmed_digits(out, digits * beam_powers_of_ten[-extra]);
-  uint64_t tail = digits % beam_powers_of_ten[VECTOR_DIGITS];
-  out = beam_put_padded(out, (uint32_t)(digits / beam_powers_of_ten[VECTOR_DIGITS]), extra);
+  uint64_t tail = digits % VECTOR_SCALE;
+  out = beam_put_padded(out, (uint32_t)(digits / VECTOR_SCALE), extra);
   if (tail) return put_trimmed_digits(out, tail);
   while (out[-1] == '0') out--;
   return out;
@@ -69,12 +71,22 @@ static char *put_scientific(char *out, BeamString digits, int exponent) {
   return beam_put_padded(out, (uint32_t)abs(exponent), abs(exponent) < 100 ? 2 : 3);
 }
 
+// Writes up to 17 digits. Their number varies at random, so nothing branches on it.
+static char *put_significand(char *out, uint64_t n) {
+  int size = (64 - __builtin_clzll(n)) * 1233 >> 12;
+  size += n >= beam_powers_of_ten[size];
+  uint64_t padded = n * beam_powers_of_ten[VECTOR_DIGITS + 1 - size];
+  *out = (char)('0' + padded / VECTOR_SCALE);
+  put_trimmed_digits(out + 1, padded % VECTOR_SCALE);
+  return out + size;
+}
+
 __attribute__((noinline)) static char *put_any_magnitude(char *out, double x) {
   if (x == 0) return beam_put_string(out, BEAM_STRING("0.0"));
   if (isinf(x)) return beam_put_string(out, BEAM_STRING("inf"));
   BeamDecimal decimal = beam_shortest_decimal(x);
   char text[BEAM_INT_TEXT + BEAM_SLACK];
-  BeamString digits = beam_string_between(text, beam_put_unsigned(text, decimal.digits));
+  BeamString digits = beam_string_between(text, put_significand(text, decimal.digits));
   int exponent = decimal.exponent + (int)digits.size - 1;
   if (exponent < LOWEST_PLAIN_EXPONENT || exponent > HIGHEST_PLAIN_EXPONENT)
     return put_scientific(out, digits, exponent);

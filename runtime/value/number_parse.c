@@ -8,6 +8,9 @@
 // Past this, an exponent outweighs the digits of any string.
 #define HUGE_EXPONENT (INT64_MAX / 100)
 
+// This many digits after a point may be a group of thousands, which only the caller can judge.
+enum { GROUP_SIZE = 3 };
+
 static size_t count_digits(const char *text, size_t size) {
   for (size_t i = 0; i < size; i += 16) {
     unsigned others = beam_byte_mask((BeamBytes)(beam_load_bytes(text + i) - '0' > 9));
@@ -29,12 +32,14 @@ double beam_long_decimal_value(BeamString text, char point) {
     places = text.size - whole_size - 1;
     if (after_point[-1] != point || places == 0) return -1;
   }
+  size_t fraction_size = count_digits(after_point, places);
+  if (fraction_size < places) return fraction_size > GROUP_SIZE ? unbounded_decimal_value(text, point) : -1;
   int64_t digits, fraction = 0;
   if (!beam_scan_digits(text.data, whole_size, &digits) ||
       (places && !beam_scan_digits(after_point, places, &fraction)) ||
       __builtin_mul_overflow(digits, beam_powers_of_ten[places], &digits) ||
       __builtin_add_overflow(digits, fraction, &digits))
-    return count_digits(after_point, places) == places ? unbounded_decimal_value(text, point) : -1;
+    return unbounded_decimal_value(text, point);
   if (whole_size + places <= DBL_DIG) return (double)digits / beam_float_powers_of_ten[places];
   return beam_wide_ratio(digits, (int64_t)beam_powers_of_ten[places]);
 }

@@ -42,10 +42,10 @@ BEAM_INLINE bool beam_scan_short_decimal(const char *text, size_t size, char poi
   return true;
 }
 
-// The value of `digits[<point>digits]`, or -1 for anything else.
+// The value of `digits[<point>digits]`, or -1 for anything else. An exponent may follow a long fraction.
 double beam_long_decimal_value(BeamString text, char point) __attribute__((pure));
 
-// Accepts only `-?digits[<point>digits]`.
+// Accepts only `-?digits[<point>digits]`, with an exponent if the fraction has more than three digits.
 BEAM_INLINE bool beam_scan_decimal(BeamString text, char point, double *result) {
   bool is_negative = (text.data[0] == '-') & (text.size != 0);
   BeamString rest = {text.data + is_negative, text.size - is_negative};

@@ -89,8 +89,9 @@ TEST(plain_decimals_scan_exactly) {
   }
   assert_same_float(FLOAT(beam_scan_decimal, text("-1,5"), ','), -1.5);
   assert_same_float(FLOAT(beam_scan_decimal, text("0,30000000000000004"), ','), 0.1 + 0.2);
+  assert_same_float(FLOAT(beam_scan_decimal, text("1234.5678e3"), '.'), 1234567.8);
   EACH(bad, "", "-", ".", "1.", ".5", "-.5", "1.2.3", "1,5", "1e3", "+1", "123456789.", ".123456789",
-       "1234.5678e3") {
+       "12345.678e3", "1234.5678e", "1234.5678 ") {
     assert_false(beam_scan_decimal(text(bad), '.', &x));
   }
 }
