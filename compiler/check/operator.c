@@ -144,6 +144,10 @@ static Expr *check_membership(Checker *c, Span span, Ast *ast) {
       !item->type->has_never && type_is_scalar(type_required(item->type)) &&
       type_join(item->type, list->type->item))
     return unroll_membership(c, span, item, list);
+  // A float is left out because NaN is in no list, but can be a key.
+  if (list && list->kind == EXPR_LIST && !expr_constant(item) && type_is_scalar(item->type) &&
+      item->type->kind != TYPE_FLOAT && item->type->kind == list->type->item->kind)
+    whole = try_builtin(c, "$set", span, EXPRS(whole));
   if (whole->kind == EXPR_VARIABLE && whole->variable->view && whole->variable->view->view.kind == VIEW_LIST)
     whole = view_as_set(whole);
   return make_arithmetic(c, span, OP_IN, item, whole);

@@ -71,14 +71,21 @@ const char *global_name(Gen *g, Variable *global) {
 
 // A dict needs this run's hash seed, so a constant one is made at start-up rather than for each element.
 static const char *late_constant(Gen *g, Expr *dict) {
+  const char *key = format("%s %s %p", dict->builtin->name, describe(g, dict->type),
+                           (void *)expr_constant(operand(dict, 0))),
+             *name = map_get(&g->constants, key);
+  if (name) return name;
   Variable *global = variable_new(VARIABLE_GLOBAL, "dict", dict->type);
   global->value = dict;
   vec_push(&g->late_constants, global);
-  return global_name(g, global);
+  map_put(&g->constants, key, name = global_name(g, global));
+  return name;
 }
 
 const char *gen_constant(Gen *g, Expr *expr) {
-  if (expr->kind == EXPR_BUILTIN && same(expr->builtin->name, "dict") && expr_constant(operand(expr, 0)))
+  if (expr->kind == EXPR_BUILTIN &&
+      (same(expr->builtin->name, "dict") || same(expr->builtin->name, "$set")) &&
+      expr_constant(operand(expr, 0)))
     return late_constant(g, expr);
   if (expr_is_literal(expr) || expr->kind == EXPR_EMPTY) return gen_literal(g, expr);
   return expr->kind == EXPR_LIST && expr_constant(expr) ? format("(BeamList)%s", list_initializer(g, expr))

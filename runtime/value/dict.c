@@ -4,7 +4,6 @@
 #include "value/print.h"
 #include "value/text.h"
 
-#include <stdlib.h>
 #include <xxhash.h>
 
 // An index of fewer slots than this grows faster, since its room costs less than moving its slots.
@@ -134,6 +133,13 @@ BeamDict beam_dict_from_pairs(BeamContext *cx, const BeamType *type, BeamList pa
   return dict;
 }
 
+BeamDict beam_dict_from_keys(BeamContext *cx, const BeamType *type, BeamList keys) {
+  BeamDict dict = NULL;
+  for (int64_t i = 0; i < keys.count; i++)
+    beam_dict_insert(cx, type, &dict, (char *)keys.items + key_type(type)->size * (size_t)i);
+  return dict;
+}
+
 // Fills an empty index. A batch of slots is fetched at once, so that their cache misses overlap.
 static void index_pairs(const BeamType *type, BeamDict dict) {
   enum { BATCH = 32 };
@@ -159,13 +165,10 @@ BeamDict beam_dict_of_sorted(BeamContext *cx, const BeamType *type, BeamList pai
   return dict;
 }
 
-static int order_pairs(const void *a, const void *b, void *type) { return beam_order(type, a, b); }
-
 BeamList beam_dict_pairs(const BeamType *type, BeamDict dict) {
   if (!dict) return (BeamList){0};
   if (!dict->is_sorted) {
-    qsort_r(dict->pairs.items, (size_t)dict->pairs.count, type->item->size, order_pairs,
-            (void *)key_type(type));
+    beam_sort_pairs(type->item, dict->pairs);
     memset(dict->slots, 0, (dict->slot_mask + 1) * sizeof(Slot));
     index_pairs(type, dict);
     dict->is_sorted = true;

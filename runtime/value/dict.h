@@ -31,6 +31,8 @@ void beam_dict_make_exclusive(BeamContext *cx, const BeamType *type, BeamDict *d
 void *beam_dict_insert(BeamContext *cx, const BeamType *type, BeamDict *dict, const void *key);
 // The last of a repeated key wins.
 BeamDict beam_dict_from_pairs(BeamContext *cx, const BeamType *type, BeamList pairs);
+// Its values are zeroed.
+BeamDict beam_dict_from_keys(BeamContext *cx, const BeamType *type, BeamList keys);
 // Uses `pairs` where they are. Their keys must be distinct and in order.
 BeamDict beam_dict_of_sorted(BeamContext *cx, const BeamType *type, BeamList pairs);
 // A copy of the index, still pointing to the same pairs.

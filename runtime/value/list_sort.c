@@ -3,15 +3,17 @@
 #include "value/type.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct {
   uint64_t word;
-  int64_t position;
+  size_t position;
 } Entry;
 
 typedef struct {
   const BeamType *type;
-  BeamList keys;
+  const char *first;
+  size_t stride;
   int direction;
 } Keys;
 
@@ -46,49 +48,65 @@ static uint64_t first_word(const BeamType *type, const void *value) {
   __builtin_unreachable();
 }
 
+BEAM_INLINE const void *key_at(const Keys *by, size_t position) { return by->first + by->stride * position; }
+
 BEAM_INLINE bool precedes(const Keys *by, const Entry *a, const Entry *b) {
   if (BEAM_LIKELY(a->word != b->word)) return a->word < b->word;
-  const void *key = beam_item(by->type, by->keys, a->position);
-  return beam_order(by->type->item, key, beam_item(by->type, by->keys, b->position)) == -by->direction;
+  return beam_order(by->type, key_at(by, a->position), key_at(by, b->position)) == -by->direction;
 }
 
-// Merges the runs on either side of `middle`. Which one is next is unpredictable, so it is not a branch.
-BEAM_INLINE void merge(const Keys *by, const Entry *left, const Entry *middle, const Entry *end, Entry *out) {
-  const Entry *right = middle;
-  while (left < middle && right < end) {
-    bool takes_right = precedes(by, right, left);
-    *out++ = left[(right - left) & -(ptrdiff_t)takes_right];
-    right += takes_right;
-    left += !takes_right;
+// Merges two sorted halves. Which entry comes next is unpredictable, so it is not a branch, and working from
+// both ends at once lets two such choices overlap.
+BEAM_INLINE void merge(const Keys *by, const Entry *from, Entry *to, size_t count) {
+  size_t half = count / 2, left = 0, right = half, left_end = half, right_end = count;
+  for (size_t i = 0; i < half; i++) {
+    bool right_is_first = precedes(by, &from[right], &from[left]);
+    to[i] = from[left + ((right - left) & -(size_t)right_is_first)];
+    right += right_is_first;
+    left += !right_is_first;
+    bool left_is_last = precedes(by, &from[right_end - 1], &from[left_end - 1]);
+    to[count - 1 - i] = from[right_end - 1 + ((left_end - right_end) & -(size_t)left_is_last)];
+    left_end -= left_is_last;
+    right_end -= !left_is_last;
   }
-  while (left < middle) *out++ = *left++;
-  while (right < end) *out++ = *right++;
+  if (count % 2) to[half] = from[left < left_end ? left : right];
 }
 
-// Returns whichever of the two arrays holds the result.
-static const Entry *sort(const Keys *by, Entry *entries, Entry *spare, size_t count) {
-  for (size_t run = 1; run < count; run *= 2) {
-    for (size_t at = 0; at < count; at += 2 * run)
-      merge(by, entries + at, entries + BEAM_MIN(at + run, count), entries + BEAM_MIN(at + 2 * run, count),
-            spare + at);
-    Entry *merged = spare;
-    spare = entries;
-    entries = merged;
-  }
-  return entries;
+// `spare` starts as a copy of `entries`, and the two change places at each level.
+static void sort(const Keys *by, Entry *entries, Entry *spare, size_t count) {
+  size_t half = count / 2;
+  if (half > 1) sort(by, spare, entries, half);
+  if (count - half > 1) sort(by, spare + half, entries + half, count - half);
+  merge(by, spare, entries, count);
+}
+
+// Copies the items to `out` in order. `entries` has room for two for each item.
+static void sort_into(char *out, BeamList list, size_t item_size, const Keys *by, Entry *entries) {
+  size_t count = (size_t)list.count;
+  for (size_t i = 0; i < count; i++)
+    entries[i] = entries[count + i] =
+        (Entry){first_word(by->type, key_at(by, i)) ^ -(uint64_t)(by->direction < 0), i};
+  sort(by, entries, entries + count, count);
+  for (size_t i = 0; i < count; i++)
+    memcpy(out + item_size * i, (char *)list.items + item_size * entries[i].position, item_size);
 }
 
 BeamList beam_list_sorted(BeamContext *cx, const BeamType *type, BeamList list, const BeamType *keys_type,
                           BeamList keys, bool reverse) {
-  size_t count = (size_t)list.count;
   BeamList result = beam_list_new(cx, type->item->size, list.count);
   BeamMark mark = cx->arena.top;
-  Entry *entries = beam_allocate(cx, 2 * count * sizeof(Entry));
-  for (int64_t i = 0; i < list.count; i++)
-    entries[i] = (Entry){first_word(keys_type->item, beam_item(keys_type, keys, i)) ^ -(uint64_t)reverse, i};
-  const Entry *sorted = sort(&(Keys){keys_type, keys, reverse ? -1 : 1}, entries, entries + count, count);
-  for (int64_t i = 0; i < list.count; i++)
-    memcpy(beam_item(type, result, i), beam_item(type, list, sorted[i].position), type->item->size);
+  Keys by = {keys_type->item, keys.items, keys_type->item->size, reverse ? -1 : 1};
+  sort_into(result.items, list, type->item->size, &by,
+            beam_allocate(cx, 2 * (size_t)list.count * sizeof(Entry)));
   beam_arena_release(&cx->arena, mark);
   return result;
+}
+
+void beam_sort_pairs(const BeamType *pair, BeamList pairs) {
+  size_t count = (size_t)pairs.count;
+  Entry *entries = beam_malloc(count * (2 * sizeof(Entry) + pair->size));
+  char *sorted = (char *)(entries + 2 * count);
+  sort_into(sorted, pairs, pair->size, &(Keys){pair->fields[0].type, pairs.items, pair->size, 1}, entries);
+  memcpy(pairs.items, sorted, count * pair->size);
+  free(entries);
 }

@@ -51,6 +51,9 @@ BEAM_INLINE bool beam_is_present(const BeamType *type, const void *optional) {
 // The order of keys and sorts, as -1, 0 or 1: null is first, NaN is last and equals itself.
 int beam_order(const BeamType *type, const void *a, const void *b);
 
+// Sorts in place, by the first half of each `pair`.
+void beam_sort_pairs(const BeamType *pair, BeamList pairs);
+
 // What the comparison operators see: -1, 0, 1, or BEAM_UNORDERED where a NaN decides.
 enum { BEAM_UNORDERED = 2 };
 int beam_compare(const BeamType *type, const void *a, const void *b);
