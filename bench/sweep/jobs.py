@@ -93,7 +93,7 @@ FILES = [
         lambda rows: rows.select("id", "product", part=col("id") % 1000),
         "parts",
     ),
-    copy("json_wide_copy", inputs.WIDE_JSON),
+    copy("json_wide_copy", inputs.WIDE_JSON, "result.jsonl"),
     compute("json_wide_pick", inputs.WIDE_JSON, "(r.c3, r.c299)", "c3, c299", col("c3"), col("c299")),
     copy("json_copy", EVENTS, "result.jsonl"),
     compute(

@@ -37,7 +37,10 @@ static void close_members(Gen *g, char opener) {
 
 static void gen_member(Gen *g, Type *type, int field) {
   const char *place = format("out->%s", c_member(g, type, field));
-  gen_parse(g, type_field(type, field), place, "depth + 1");
+  if (type->fields.count > MOST_INLINE_CELLS)
+    LINE("at = %s(json, at, depth + 1, &%s);", parser_for(g, type_field(type, field)), place);
+  else
+    gen_parse(g, type_field(type, field), place, "depth + 1");
   if (type_field(type, field)->kind != TYPE_OPTIONAL) LINE("has[%d] = true;", field);
   if (type->is_open)
     LINE("beam_json_keep_place(json, key, &out->%s._1);", c_member(g, type, type_declared_count(type)));
@@ -61,7 +64,10 @@ static void gen_key_switch(Gen *g, const Type *type, Candidates candidates, int 
   while (candidates.count) {
     int trait = trait_of(candidates.items[0], place);
     Candidates alike = {0}, others = {0};
-    vec_each (field, candidates) vec_push(trait_of(field, place) == trait ? &alike : &others, field);
+    vec_each (field, candidates) {
+      Candidates *side = trait_of(field, place) == trait ? &alike : &others;
+      vec_push(side, field);
+    }
     OPEN("case %d:", trait);
     gen_key_switch(g, type, alike, place + 1);
     LINE("break;");

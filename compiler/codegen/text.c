@@ -34,11 +34,27 @@ static void add_key(JsonWriter *w, const char *name) {
 
 static void write_json(JsonWriter *w, Type *type, const char *value);
 
+// A wide record's fields of one type share a function, which spares the C compiler one huge one.
+static void write_json_apart(JsonWriter *w, Type *type, const char *value) {
+  Gen *g = w->g;
+  Frame outer = begin_function(g);
+  JsonWriter inner = {g, out_parameter(g->frame.out, "BeamBuffer *", "out")};
+  LINE("beam_append_string(%s, %s);", inner.buffer, out_parameter(g->frame.out, "BeamString", "before"));
+  write_json(&inner, type, out_parameter(g->frame.out, c_type(g, type), "value"));
+  flush_punctuation(&inner);
+  LINE("return true;");
+  const char *function = out_finish_shared(g->frame.out, "static BEAM_APART bool", "write_json_field");
+  g->frame = outer;
+  LINE("if (!%s(cx, %s, %s, %s)) return false;", function, w->buffer, c_beam_string(w->pending.data), value);
+  w->pending = (Builder){0};
+}
+
 static void write_json_fields(JsonWriter *w, Type *type, const char *value) {
   for (int i = 0; i < type->fields.count; i++) {
     builder_format(&w->pending, "%s", i ? "," : type->kind == TYPE_RECORD ? "{" : "[");
     if (type->kind == TYPE_RECORD) add_key(w, type->fields.items[i].name);
-    write_json(w, type_field(type, i), c_field(w->g, type, value, i));
+    (type->fields.count > MOST_INLINE_CELLS ? write_json_apart : write_json)(w, type_field(type, i),
+                                                                             c_field(w->g, type, value, i));
   }
   builder_format(&w->pending, "%s", type->kind == TYPE_RECORD ? "}" : "]");
 }
