@@ -13,7 +13,11 @@
 #endif
 #define BEAM_COLD __attribute__((cold, noinline))
 #define BEAM_APART __attribute__((noinline))
-#define BEAM_RUNS_ONCE __attribute__((cold))
+#ifdef __clang__ // optimising the set-up of a thousand writers would take most of the time to compile
+#define BEAM_RUNS_ONCE __attribute__((noinline, optnone))
+#else
+#define BEAM_RUNS_ONCE __attribute__((cold, optimize("O0")))
+#endif
 #define BEAM_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #define BEAM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define BEAM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
