@@ -61,11 +61,11 @@ BEAM_INLINE void merge(const Keys *by, const Entry *from, Entry *to, size_t coun
   size_t half = count / 2, left = 0, right = half, left_end = half, right_end = count;
   for (size_t i = 0; i < half; i++) {
     bool right_is_first = precedes(by, &from[right], &from[left]);
-    to[i] = from[left + ((right - left) & -(size_t)right_is_first)];
+    to[i] = from[(size_t[]){left, right}[right_is_first]];
     right += right_is_first;
     left += !right_is_first;
     bool left_is_last = precedes(by, &from[right_end - 1], &from[left_end - 1]);
-    to[count - 1 - i] = from[right_end - 1 + ((left_end - right_end) & -(size_t)left_is_last)];
+    to[count - 1 - i] = from[(size_t[]){right_end, left_end}[left_is_last] - 1];
     left_end -= left_is_last;
     right_end -= !left_is_last;
   }
