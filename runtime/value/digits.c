@@ -16,17 +16,16 @@ char *beam_put_long_unsigned(char *out, uint64_t n) {
   return beam_put_padded(beam_put_unsigned(out, n / 100000000), (uint32_t)(n % 100000000), 8);
 }
 
+// Always three words, since the size of a float's fraction varies at random.
 int64_t beam_long_digits_value(const char *text, size_t size) {
-  if (size - 1 >= 18) return -1;
-  size_t head = (size - 1) % 8 + 1;
-  uint64_t word = beam_load_digits(text, head);
-  uint64_t others = beam_non_digits(word), value = beam_digits_value(word);
-  for (size_t i = head; i < size; i += 8) {
-    word = beam_load_digits(text + i, 8);
-    others |= beam_non_digits(word);
-    value = value * 100000000 + beam_digits_value(word);
-  }
-  return others ? -1 : (int64_t)value;
+  if (size < 9 || size > 18) return -1;
+  size_t head = size - BEAM_MIN(size, 16);
+  uint64_t high = beam_load_digits(text, head + !head) & -(uint64_t)(head != 0),
+           middle = beam_load_digits(text + head, size - head - 8),
+           low = beam_load_digits(text + size - 8, 8);
+  if (beam_non_digits(high) | beam_non_digits(middle) | beam_non_digits(low)) return -1;
+  uint64_t leading = (beam_digit_pairs(high) >> 48 & 0xff) * 100000000 + beam_digits_value(middle);
+  return (int64_t)(leading * 100000000 + beam_digits_value(low));
 }
 
 bool beam_scale_by_ten(double x, int64_t places, uint64_t *result) {

@@ -68,7 +68,7 @@ BEAM_INLINE char *beam_put_minus(char *out, bool is_negative) {
   return out + is_negative;
 }
 
-// The value of 1 to 18 digits, or -1 for anything else.
+// The value of 9 to 18 digits, or -1 for anything else.
 int64_t beam_long_digits_value(const char *text, size_t size) __attribute__((pure));
 
 BEAM_INLINE bool beam_scan_digits(const char *text, size_t size, int64_t *result) {

@@ -21,6 +21,13 @@ bool beam_read_float(const char *start, const char *end, char point, double *res
   return outcome.ec != std::errc::invalid_argument && outcome.ptr == end && end[-1] != ')';
 }
 
+double beam_decimal_value(uint64_t digits, int places) {
+  double value;
+  fast_float::to_float(false, fast_float::compute_float<fast_float::binary_format<double>>(-places, digits),
+                       value);
+  return value;
+}
+
 #ifdef __clang__
 #pragma clang attribute pop
 #endif

@@ -11,9 +11,14 @@
 // This many digits after a point may be a group of thousands, which only the caller can judge.
 enum { GROUP_SIZE = 3 };
 
-static size_t count_digits(const char *text, size_t size) {
-  for (size_t i = 0; i < size; i += 16) {
-    unsigned others = beam_byte_mask((BeamBytes)(beam_load_bytes(text + i) - '0' > 9));
+BEAM_INLINE uint32_t non_digit_bits(const char *text) {
+  return beam_byte_mask((BeamBytes)(beam_load_bytes(text) - '0' > 9));
+}
+
+// Two vectors at a time, so that the digits of any float take one turn.
+BEAM_INLINE size_t count_digits(const char *text, size_t size) {
+  for (size_t i = 0; i < size; i += 32) {
+    uint32_t others = non_digit_bits(text + i) | non_digit_bits(text + i + 16) << 16;
     if (others) return BEAM_MIN(i + (size_t)__builtin_ctz(others), size);
   }
   return size;
@@ -41,7 +46,7 @@ double beam_long_decimal_value(BeamString text, char point) {
       __builtin_add_overflow(digits, fraction, &digits))
     return unbounded_decimal_value(text, point);
   if (whole_size + places <= DBL_DIG) return (double)digits / beam_float_powers_of_ten[places];
-  return beam_wide_ratio(digits, (int64_t)beam_powers_of_ten[places]);
+  return beam_decimal_value((uint64_t)digits, (int)places);
 }
 
 static bool take(BeamString *text, char c) {

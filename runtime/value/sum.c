@@ -30,8 +30,9 @@ static void wide_add(BeamWideSum *wide, double term) {
   uint64_t position = exponent ? exponent - 1 : 0;
   unsigned __int128 shifted = (unsigned __int128)(exponent ? fraction | (uint64_t)1 << 52 : fraction)
                               << position % 32;
-  for (uint64_t i = position / 32; shifted; i++, shifted >>= 32)
-    wide->digits[i] += term < 0 ? -(int64_t)(uint32_t)shifted : (int64_t)(uint32_t)shifted;
+  int64_t sign = 1 - 2 * (int64_t)(bits >> 63);
+  for (uint64_t i = 0; i < 3; i++, shifted >>= 32)
+    wide->digits[position / 32 + i] += sign * (uint32_t)shifted;
   if (++wide->uncarried >= 1 << 29) carry(wide);
 }
 
@@ -96,7 +97,7 @@ double beam_sum_result(const BeamSum *sum) {
   return sum->wide ? wide_round(widened(sum)) : sum->high + sum->low;
 }
 
-static void add_product(BeamArena *home, BeamSum *sum, double a, double b) {
+BEAM_INLINE void add_product(BeamArena *home, BeamSum *sum, double a, double b) {
   double product = a * b;
   beam_sum_add(home, sum, product);
   if (isfinite(product)) beam_sum_add(home, sum, fma(a, b, -product));
