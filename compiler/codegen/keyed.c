@@ -52,7 +52,7 @@ void init_barrier(Gen *g, const Step *step) {
   if (step->kind == STEP_VIEW) file_include(&g->file, "keyed/view.h");
   declare_object(g, step, "BeamShuffle ", "shuffle", ".sink");
   const char *object = step_code(g, step)->object, *info = step_info(g, step);
-  if (limit && step->kind == STEP_LIMIT && !expr_is_literal(limit))
+  if (step->kind == STEP_LIMIT && step->limit && !expr_is_literal(step->limit))
     LINE("beam_check_range(&%s, \"Limit's count\", (double)%s, 0, 1e19);", info, gen_expr(g, step->limit));
   if (limit)
     LINE("beam_%s_init(&%s, &%s, %s);", step->kind == STEP_SORT ? "limited_sort" : "limit", object, info,
