@@ -80,7 +80,7 @@ clean:
 	rm -rf $(BUILD)
 
 PACKAGES := clang gcc flex bison libc6-dev libcmocka-dev libpcre2-dev libutf8proc-dev zlib1g-dev libdeflate-dev libisal-dev libzstd-dev \
-  libxxhash-dev libdragonbox-dev libfast-float-dev python3 zstd
+  libxxhash-dev libdragonbox-dev libfast-float-dev python3 zstd graphviz procps
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
 .PHONY: deps demo

@@ -339,4 +339,4 @@ void list_makers(Strings *names);
 Meaning *check_made(Checker *c, const Maker *maker, Span span, Arguments arguments);
 // Adds to a combine step what `combiner` does to `input`, and returns the result. `may_be_empty` is for a
 // global tuple or record.
-Expr *check_combiner(Checker *c, Step *step, Argument *combiner, Expr *input, bool may_be_empty);
+Expr *check_combiner(Checker *c, Step *step, Argument *argument, Expr *input, bool may_be_empty);

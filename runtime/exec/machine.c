@@ -23,7 +23,7 @@ static bool read_line(const char *path, const char *prefix, char *line, int size
 
 // A number, or the quotient of two, from a control file; `limit` if that is less or there is none.
 static double tighten(double limit, const char *folder, const char *name) {
-  char *path = beam_sprintf("/sys/fs/cgroup%s/%s", folder, name), line[64], *rest = NULL;
+  char *path = beam_sprintf("/sys/fs/cgroup%s/%s", folder, name), line[64] = "", *rest = line;
   double value = read_line(path, "", line, sizeof line) ? strtod(line, &rest) : 0;
   free(path);
   if (value <= 0) return limit;

@@ -59,9 +59,9 @@ void beam_run_stage(const BeamStage *stage, BeamSource *source);
 
 extern bool beam_is_streaming;
 
-// In a stream, stages run only when their results are needed. This runs those that feed `sink`, or all if it
+// In a stream, stages run only when their results are needed. This runs those that feed `goal`, or all if it
 // is NULL.
-void beam_await(const BeamSink *sink);
+void beam_await(const BeamSink *goal);
 
 // What the generated code uses inside a loop.
 

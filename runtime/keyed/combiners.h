@@ -25,4 +25,4 @@ BeamList beam_top_values(BeamContext *cx, const BeamType *type, BeamList top, in
 void beam_set_add(BeamArena *arena, const BeamType *type, BeamDict *set, const void *key);
 
 // Reorders `values`, a list of floats that is not empty.
-double beam_quantile(BeamList values, double q);
+double beam_quantile(BeamList list, double q);

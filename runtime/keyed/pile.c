@@ -76,7 +76,7 @@ void beam_block_read(const BeamPile *pile, const BeamBlock *block, size_t start,
 }
 
 static BeamBlock *add_block(BeamPile *pile, BeamBlock block) {
-  if ((pile->block_count & (pile->block_count - 1)) == 0)
+  if (!pile->blocks || (pile->block_count & (pile->block_count - 1)) == 0)
     pile->blocks = beam_realloc(pile->blocks, sizeof block * BEAM_MAX(2 * pile->block_count, 1));
   pile->blocks[pile->block_count] = block;
   return &pile->blocks[pile->block_count++];

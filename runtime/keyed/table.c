@@ -25,8 +25,8 @@ typedef struct {
 static _Atomic size_t table_count;
 
 static BeamRecord *entry_in(uint64_t slot) {
-  return (BeamRecord *)(uintptr_t)(slot &
-                                   (((uint64_t)1 << TAG_SHIFT) - 1)); // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return (BeamRecord *)(uintptr_t)(slot & (((uint64_t)1 << TAG_SHIFT) - 1));
 }
 
 // A key of one word or two is hashed as its first and last, so that mixed lengths cost no branch.
@@ -67,6 +67,7 @@ static BeamRecord *add_entry(Table *t, const BeamRecord *key) {
     t->block_memory += t->newest.capacity;
   }
   char *entry = t->newest.data + t->newest.size;
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a block with room has data
   for (size_t at = 0; at < key->size; at += 16) memcpy(entry + at, (const char *)key + at, 16);
   for (size_t at = key->size; at < size; at += 16) beam_store_bytes(entry + at, (BeamBytes){0});
   ((BeamRecord *)entry)->size = (uint32_t)size;

@@ -61,8 +61,8 @@ live() {
   exec 3>to_live 4<from_live
 }
 
-# send LINE...
-send() { printf '%s\n' "$@" >&3; }
+# send LINE...: in one write, since the program may end after any of them.
+send() { cat <<<"$(printf '%s\n' "$@")" >&3; }
 
 # receives LINE...: these come next.
 receives() {

@@ -72,7 +72,7 @@ class OnSpark(unittest.TestCase):
         self.assertEqual(len(actual.files["rejected.txt"]), ROWS // BAD_EVERY)
         self.assertGreater(len(list(folder.glob("copy-*-of-*.csv"))), 2)
         self.assertGreater(len(list(folder.glob("sorted-*-of-*.csv"))), 1)
-        self.assertRegex(actual.errors, rf"visits +{ROWS - ROWS // BAD_EVERY:,}\n")
+        self.assertRegex(actual.errors, rf"visits +{ROWS - ROWS // BAD_EVERY}\n")
 
     def test_failures_give_the_local_message_and_keep_earlier_shards(self):
         write_visits(self.visits)

@@ -1,6 +1,10 @@
 """Writes rows.jsonl from a seed, and into `expected` what agrees_with_a_model.sh should make of it."""
 
-import json, math, os, random, statistics
+import json
+import math
+import random
+import statistics
+from pathlib import Path
 
 random.seed(4)
 WORDS = ["", "a", "a\0", "ab", "é", "z" * 300, "z" * 300 + "a"]
@@ -15,21 +19,21 @@ def hot(count):
 
 
 rows = [
-    dict(
-        id=i,
-        k=maybe(hot(60) - 5),
-        s=random.choice(WORDS),
-        n=maybe(random.randrange(-(2**50), 2**50) >> hot(52)),
-        x=random.uniform(-1, 1) * 10.0 ** random.randrange(-30, 30),
-        tags=random.choices(WORDS[:4], k=random.randrange(3)),
-    )
+    {
+        "id": i,
+        "k": maybe(hot(60) - 5),
+        "s": random.choice(WORDS),
+        "n": maybe(random.randrange(-(2**50), 2**50) >> hot(52)),
+        "x": random.uniform(-1, 1) * 10.0 ** random.randrange(-30, 30),
+        "tags": random.choices(WORDS[:4], k=random.randrange(3)),
+    }
     for i in range(4000)
 ]
-rows.append(dict(id=4000, k=99, s="", n=None, x=0.5, tags=[]))
+rows.append({"id": 4000, "k": 99, "s": "", "n": None, "x": 0.5, "tags": []})
 
 
 def write(path, values):
-    with open(path, "w", encoding="utf-8") as file:
+    with Path(path).open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(v, separators=(",", ":"), ensure_ascii=False) + "\n" for v in values)
 
 
@@ -80,27 +84,27 @@ def join(left, right, keeps_left, keeps_right):
 by_k = groups(rows, lambda r: r["k"])
 few = [r for r in rows if r["id"] % 400 == 0]
 most = rows[:-1]
-expected = dict(
-    summary=[[k, summary(g)] for k, g in by_k],
-    whole=[[k, [[r["id"] for r in g], float(statistics.median(r["id"] for r in g))]] for k, g in by_k],
-    groups=[[k, [r["id"] for r in g]] for k, g in groups(rows, lambda r: [r["tags"], r["s"], r["k"]])],
-    lengths=[[k, len(g), math.fsum(r["x"] for r in g)] for k, g in by_k],
-    distinct=[[k, len(set(ns(g)))] for k, g in by_k],
-    all_distinct=[len({tuple(r["tags"]) for r in rows})],
-    mixed=[
+expected = {
+    "summary": [[k, summary(g)] for k, g in by_k],
+    "whole": [[k, [[r["id"] for r in g], float(statistics.median(r["id"] for r in g))]] for k, g in by_k],
+    "groups": [[k, [r["id"] for r in g]] for k, g in groups(rows, lambda r: [r["tags"], r["s"], r["k"]])],
+    "lengths": [[k, len(g), math.fsum(r["x"] for r in g)] for k, g in by_k],
+    "distinct": [[k, len(set(ns(g)))] for k, g in by_k],
+    "all_distinct": [len({tuple(r["tags"]) for r in rows})],
+    "mixed": [
         [k, len(g), len({r["s"] for r in g}), max(g, key=lambda r: r["s"])["id"], len(set(ns(g)))]
         for k, g in by_k
     ],
-    mixed_over_nothing=[[0, None, 0]],
-    sorted=[r["id"] for r in sorted(rows, key=lambda r: order([r["s"], r["k"]]), reverse=True)],
-    first=[r["id"] for r in sorted(rows, key=lambda r: order(r["k"]), reverse=True)[:150]],
-    inner=join(most, few, False, False),
-    left=join(most, few, True, False),
-    right=join(few, most, False, True),
-    full=join(few, most, True, True),
-    viewed=[[r["id"], sum(other["s"] == r["s"] for other in rows)] for r in few],
-)
+    "mixed_over_nothing": [[0, None, 0]],
+    "sorted": [r["id"] for r in sorted(rows, key=lambda r: order([r["s"], r["k"]]), reverse=True)],
+    "first": [r["id"] for r in sorted(rows, key=lambda r: order(r["k"]), reverse=True)[:150]],
+    "inner": join(most, few, False, False),
+    "left": join(most, few, True, False),
+    "right": join(few, most, False, True),
+    "full": join(few, most, True, True),
+    "viewed": [[r["id"], sum(other["s"] == r["s"] for other in rows)] for r in few],
+}
 write("rows.jsonl", rows)
-os.mkdir("expected")
+Path("expected").mkdir()
 for name, values in expected.items():
     write(f"expected/{name}", values)
