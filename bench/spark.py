@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import statistics
 import subprocess
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from bench.report import table
 from bench.timing import BenchError, call, empty_output
 from bench.workload import HEADLINE, Workload
 
-RUNS = 3
 # With the last two settings, start-up includes the wait for both executors.
 CLUSTER = [
     *("--master", "local-cluster[2,1,1024]", "--conf", "spark.ui.enabled=false"),
@@ -41,11 +39,11 @@ def digest(folder: Path) -> tuple[int, float]:
 
 
 def race(beamcc: Path, name: str, folder: Path) -> list[str]:
-    ours = statistics.median(run_ours(beamcc, name, folder)[0] for _ in range(RUNS))
+    ours = run_ours(beamcc, name, folder)[0]
     count, total = digest(folder / "out")
     empty_output(folder)
-    output = call(["spark-submit", *CLUSTER, str(BENCH / "spark_peer.py"), name, str(RUNS)], folder)
-    theirs = statistics.median(map(float, re.findall(r"^seconds (\S+)$", output, re.MULTILINE)))
+    output = call(["spark-submit", *CLUSTER, str(BENCH / "spark_peer.py"), name], folder)
+    theirs = float(re.findall(r"^seconds (\S+)$", output, re.MULTILINE)[0])
     their_count, their_total = digest(folder / "out")
     empty_output(folder)
     if count != their_count or abs(total - their_total) > FLOAT_TOLERANCE * total:

@@ -1,4 +1,4 @@
-"""For spark-submit: spark_peer.py WORKLOAD RUNS. A run on a few rows first warms the executors up."""
+"""For spark-submit: spark_peer.py WORKLOAD. A run on a few rows first warms the executors up."""
 
 import sys
 import time
@@ -32,10 +32,9 @@ def main() -> None:
     job = {"route": route, "many": many}[sys.argv[1]]
     orders = spark.read.csv("data/orders.csv", SCHEMA, header=True)
     job(orders.limit(500_000))
-    for _ in range(int(sys.argv[2])):
-        start = time.perf_counter()
-        job(orders)
-        print("seconds", time.perf_counter() - start)
+    start = time.perf_counter()
+    job(orders)
+    print("seconds", time.perf_counter() - start)
 
 
 if __name__ == "__main__":
