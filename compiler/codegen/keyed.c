@@ -214,7 +214,7 @@ static const char *open_join_side(Gen *g, const Step *step, int side, const char
 
 static void gen_group_loop(Gen *g, const Step *step) {
   const Collection *output = step_output(step);
-  LoopMemory memory, sides[2];
+  LoopMemory memory, sides[2] = {0};
   const char *group = open_group_loop(g, step, &memory),
              *key =
                  gen_group_key(g, step, group, type_field(output->type, 0), demand_part(output->demand, 0));

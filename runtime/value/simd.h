@@ -12,6 +12,7 @@ BEAM_INLINE BeamBytes beam_load_bytes(const void *from) {
   return bytes;
 }
 
+// NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a buffer with room has data
 BEAM_INLINE void beam_store_bytes(void *to, BeamBytes bytes) { memcpy(to, &bytes, sizeof bytes); }
 
 // Bit i is the top bit of byte i.
