@@ -125,10 +125,11 @@ static BeamTarget *look_up_target(BeamWriter *writer, Local *local, BeamString k
   BeamTarget **cached = slot_for(&local->memory, &local->targets, key);
   if (*cached) return *cached;
   beam_lock(&targets_lock);
-  BeamTarget **shared = slot_for(&writer->memory, &writer->targets, key);
+  BeamTarget **shared = slot_for(&writer->target_memory, &writer->targets, key);
   if (!*shared) {
-    *shared = beam_allocate(&writer->memory, sizeof(BeamTarget));
-    **shared = (BeamTarget){.key = beam_arena_string(&writer->memory.arena, key.data, key.size)};
+    *shared = beam_allocate(&writer->target_memory, sizeof(BeamTarget) + key.size + BEAM_SLACK);
+    **shared = (BeamTarget){.key = {memcpy(*shared + 1, key.data, key.size), key.size}};
+    ((char *)(*shared + 1))[key.size] = 0;
   }
   *cached = *shared;
   beam_unlock(&targets_lock);

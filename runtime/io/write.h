@@ -23,6 +23,7 @@ typedef struct BeamWriter {
   struct BeamTarget *target; // without `by=`
   BeamDict targets;          // with it, by key
   BeamContext memory;
+  BeamContext target_memory; // apart, as it changes while other threads read a little past the preamble
   struct BeamWriter *next;
   // For open records: the header of a file that has no rows.
   BeamString (*empty_header)(struct BeamWriter *);
