@@ -18,9 +18,11 @@ KERNEL static inline uint64_t high_bits(Block block) {
                                                          << 32;
 }
 
-KERNEL static inline uint64_t matching(Block block, char c) {
+KERNEL static inline Block either(Block a, Block b) { return (Block){a.low | b.low, a.high | b.high}; }
+
+KERNEL static inline Block equal(Block block, char c) {
   __m256i wanted = _mm256_set1_epi8(c);
-  return high_bits((Block){_mm256_cmpeq_epi8(block.low, wanted), _mm256_cmpeq_epi8(block.high, wanted)});
+  return (Block){_mm256_cmpeq_epi8(block.low, wanted), _mm256_cmpeq_epi8(block.high, wanted)};
 }
 
 KERNEL static inline uint64_t prefix_parity(uint64_t mask) {

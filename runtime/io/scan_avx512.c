@@ -10,8 +10,10 @@ typedef __m512i Block;
 
 KERNEL static inline Block load_block(const char *text) { return _mm512_loadu_si512(text); }
 KERNEL static inline uint64_t high_bits(Block block) { return _mm512_movepi8_mask(block); }
-KERNEL static inline uint64_t matching(Block block, char c) {
-  return _mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8(c));
+KERNEL static inline Block either(Block a, Block b) { return a | b; }
+
+KERNEL static inline Block equal(Block block, char c) {
+  return _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8(c)));
 }
 
 KERNEL static inline uint64_t prefix_parity(uint64_t mask) {

@@ -20,9 +20,14 @@ static inline uint64_t high_bits(Block block) {
   return mask;
 }
 
-static inline uint64_t matching(Block block, char c) {
+static inline Block either(Block a, Block b) {
+  for (int i = 0; i < 4; i++) a.parts[i] |= b.parts[i];
+  return a;
+}
+
+static inline Block equal(Block block, char c) {
   for (int i = 0; i < 4; i++) block.parts[i] = (BeamBytes)(block.parts[i] == (uint8_t)c);
-  return high_bits(block);
+  return block;
 }
 
 static inline uint64_t prefix_parity(uint64_t mask) {
