@@ -25,12 +25,13 @@ static void gen_parse(Gen *g, Type *type, const char *place, const char *depth) 
 static void open_members(Gen *g, char opener) {
   OPEN("for (bool more = beam_json_first(json, &at, '%c'); more; more = beam_json_next(json, &at, '%c'))",
        opener, opener);
-  if (opener != '{') return;
-  LINE("BeamString key = {};");
-  LINE("if (!(at = beam_json_key(json, at, &key))) return NULL;");
+  if (opener == '{') LINE("BeamString key = {};");
 }
 
+static void gen_key(Gen *g) { LINE("if (!(at = beam_json_key(json, at, &key))) return NULL;"); }
+
 static void close_members(Gen *g, char opener) {
+  if (opener == '{') LINE("if (!at) at = beam_json_overridden(json, value, depth + 1, key);");
   LINE("if (!at) return %s;", opener == '{' ? "beam_json_in_field(json, key)" : "NULL");
   CLOSE();
 }
@@ -77,17 +78,30 @@ static void gen_key_switch(Gen *g, const Type *type, Candidates candidates, int 
   CLOSE();
 }
 
+// Reads a member's key, and leaves its field's number, or -1, in `guess->field`.
+static void gen_field_choice(Gen *g, const Type *type, int count) {
+  Candidates declared = {0};
+  for (int i = 0; i < count; i++) vec_push(&declared, &type->fields.items[i]);
+  LINE("BeamJsonGuess *guess = &guesses[place++];");
+  OPEN("if (!beam_json_guessed_key(json, &at, guess, &key))");
+  LINE("const char *start = at;");
+  gen_key(g);
+  LINE("int field = -1;");
+  gen_key_switch(g, type, declared, -1);
+  LINE("*guess = beam_json_guess(start, key, field);");
+  CLOSE();
+}
+
 static void gen_record_parser(Gen *g, Type *type) {
   int count = type_declared_count(type), required = 0;
   for (int i = 0; i < count; i++) required += type_field(type, i)->kind != TYPE_OPTIONAL;
   if (required) LINE("bool has[%d] = {};", count);
+  LINE("static _Thread_local BeamJsonGuesses guesses;");
+  LINE("uint8_t place = 0;");
   open_members(g, '{');
-  Candidates declared = {0};
-  for (int i = 0; i < count; i++) vec_push(&declared, &type->fields.items[i]);
-  LINE("int field = -1;");
-  gen_key_switch(g, type, declared, -1);
+  gen_field_choice(g, type, count);
   LINE("const char *value = at;");
-  OPEN("switch (field)");
+  OPEN("switch (guess->field)");
   for (int i = 0; i < count; i++) {
     OPEN("case %d:", i);
     gen_member(g, type, i);
@@ -99,7 +113,6 @@ static void gen_record_parser(Gen *g, Type *type) {
   else
     LINE("default: at = beam_json_skip(json, at, depth + 1);");
   CLOSE();
-  LINE("if (!at) at = beam_json_overridden(json, value, depth + 1, key);");
   close_members(g, '{');
   for (int i = 0; i < count; i++)
     if (type_field(type, i)->kind != TYPE_OPTIONAL)
@@ -124,6 +137,8 @@ static void gen_container_parser(Gen *g, Type *type) {
   Type *item = type->kind == TYPE_DICT ? type_field(type->item, 1) : type->item;
   open_members(g, opener);
   if (type->kind == TYPE_DICT) {
+    gen_key(g);
+    LINE("const char *value = at;");
     LINE("%s *item = beam_json_entry(json, %s, out, key);", c_type(g, item), describe(g, type));
     LINE("if (!item) return beam_json_in_field(json, key);");
   } else {

@@ -137,6 +137,37 @@ BEAM_INLINE const char *beam_json_key(const BeamJson *json, const char *at, Beam
   return beam_json_space(json, at + 1);
 }
 
+// Records tend to have the same keys in the same order. So a parser remembers the key that it last saw in each
+// place, and while that is right it neither scans the key nor looks it up.
+typedef struct {
+  BeamBytes text[2]; // from the opening quote to the colon
+  uint32_t bits;     // one for each of those bytes; none if there is no guess
+  uint32_t size;     // of the key
+  int field;
+} BeamJsonGuess;
+
+typedef BeamJsonGuess BeamJsonGuesses[UINT8_MAX + 1];
+
+// Like `beam_json_key`, but false with nothing changed if the guess is wrong.
+BEAM_INLINE bool beam_json_guessed_key(const BeamJson *json, const char **at, const BeamJsonGuess *guess,
+                                       BeamString *key) {
+  uint32_t same = beam_byte_mask((BeamBytes)(beam_load_bytes(*at) == guess->text[0])) |
+                  beam_byte_mask((BeamBytes)(beam_load_bytes(*at + 16) == guess->text[1])) << 16;
+  if (BEAM_UNLIKELY((guess->bits & ~same) || !guess->bits)) return false;
+  *key = (BeamString){*at + 1, guess->size};
+  *at = beam_json_space(json, *at + guess->size + 3);
+  return true;
+}
+
+// `key` was read from `start`.
+BEAM_INLINE BeamJsonGuess beam_json_guess(const char *start, BeamString key, int field) {
+  bool is_plain = key.data == start + 1 && key.size + 3 <= 32 && start[key.size + 2] == ':';
+  return (BeamJsonGuess){{beam_load_bytes(start), beam_load_bytes(start + 16)},
+                         is_plain ? UINT32_MAX >> (29 - key.size) : 0,
+                         (uint32_t)key.size,
+                         field};
+}
+
 // Checks a value that is inside `depth` brackets.
 const char *beam_json_skip_any(const BeamJson *json, const char *at, int depth);
 
