@@ -39,8 +39,10 @@ BeamJson beam_json_begin_string(BeamContext *cx, BeamString text);
 
 // Whether `at`, which a parser returned, is the end of the text.
 BEAM_INLINE bool beam_json_ends(const BeamJson *json, const char *at) {
-  return at && ((at = beam_json_space(json, at)) == json->end ||
-                beam_json_expected(json, at, "the end of the record"));
+  if (BEAM_UNLIKELY(!at)) return false;
+  if (BEAM_LIKELY((at = beam_json_space(json, at)) == json->end)) return true;
+  beam_json_expected(json, at, "the end of the record");
+  return false; // in plain sight, or gcc takes all that follows a record for cold
 }
 
 // The first quote, backslash or control character from `at`.
