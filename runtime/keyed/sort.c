@@ -1,7 +1,7 @@
 // Sorts records in cache: a stable radix sort from the most significant end, a word of the key at a time.
 #include "keyed/pile.h"
 
-enum { MOST_BITS = 11, MOST_INSERTED = 12 };
+enum { MOST_BITS = 12, MOST_INSERTED = 12, FEWEST_PACKED = 256 };
 
 typedef struct {
   uint64_t word;
@@ -22,6 +22,19 @@ static void insertion_sort(Entry *entries, size_t count, size_t depth) {
   }
 }
 
+// Words of digits, as in ids and dates, use few of their bits and would leave most buckets empty. If only the
+// low half of each byte varies, this packs those halves together, which keeps the order.
+static void pack_digits(Entry *entries, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if ((entries[i].word ^ entries->word) & BEAM_EACH_BYTE(0xf0)) return;
+  for (size_t i = 0; i < count; i++) {
+    uint64_t word = entries[i].word & BEAM_EACH_BYTE(0x0f);
+    word = (word | word >> 4) & 0x00ff00ff00ff00ff;
+    word = (word | word >> 8) & 0x0000ffff0000ffff;
+    entries[i].word = (uint32_t)(word | word >> 16);
+  }
+}
+
 // Spreads the entries over buckets by where their words lie between `least` and `greatest`. Leaves each
 // bucket's end in `ends` and returns how many there are.
 static size_t distribute(Entry *entries, Entry *spare, size_t count, uint64_t least, uint64_t greatest,
@@ -39,6 +52,7 @@ static size_t distribute(Entry *entries, Entry *spare, size_t count, uint64_t le
 // Recursion is for all but the largest bucket, so it is never deeper than the logarithm of the count.
 static void sort(Entry *entries, Entry *spare, size_t count, size_t depth) {
   while (count > MOST_INSERTED) {
+    if (count >= FEWEST_PACKED) pack_digits(entries, count);
     uint64_t least = UINT64_MAX, greatest = 0;
     for (size_t i = 0; i < count; i++)
       least = BEAM_MIN(least, entries[i].word), greatest = BEAM_MAX(greatest, entries[i].word);

@@ -180,12 +180,13 @@ static int find_accumulators(BeamTable *table) {
   size_t mask = ((size_t)1 << t->slot_bits) - 1;
   for (int i = 0; i < count; i++, key = beam_record_after(key))
     __builtin_prefetch(&slots[(hashes[i] = hash_key(keys[i] = key)) >> shift]);
-  for (int i = 0; i < count; i++) {
+  bool is_cached = t->slot_bits <= CACHED_SLOT_BITS;
+  for (int i = 0; i < count && !is_cached; i++) {
     places[i] = next_candidate(slots, mask, hashes[i] >> shift, hashes[i]);
     prefetch_entry(slots[places[i]], keys[i]->size + t->value_size);
   }
   for (int i = 0; i < count; i++)
-    table->accumulators[i] = (char *)probe(t, slots, mask, places[i], hashes[i], keys[i]) + keys[i]->size;
+    table->accumulators[i] = (char *)probe(t, slots, mask, is_cached ? hashes[i] >> shift : places[i], hashes[i], keys[i]) + keys[i]->size;
   table->count = 0;
   table->keys.size = 0;
   return count;
