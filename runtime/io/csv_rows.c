@@ -77,8 +77,22 @@ static bool scan_csv(BeamContext *cx, BeamChunk *chunk, size_t stop) {
   return true;
 }
 
+// A line end is outside quotes if the last quote before it follows a cell's text, since that quote can
+// neither open a cell nor be the second of a pair.
+static size_t cut_csv(const BeamChunk *chunk) {
+  const BeamCsvLayout *layout = chunk->input->layout;
+  const char *text = chunk->text;
+  for (const char *quote = text + chunk->size, *end; (end = memrchr(text, '\n', (size_t)(quote - text)));) {
+    quote = memrchr(text, '"', (size_t)(end - text));
+    if (!quote ||
+        (quote > text && !is_line_end(quote[-1]) && quote[-1] != '"' && quote[-1] != layout->delimiter))
+      return (size_t)(end + 1 - text);
+  }
+  return 0;
+}
+
 BeamSource *beam_csv_source(const BeamStep *step, const BeamType *type, BeamReadSettings settings) {
-  static const BeamFraming framing = {beam_csv_begin, scan_csv, true};
+  static const BeamFraming framing = {beam_csv_begin, scan_csv, cut_csv, true};
   beam_check_setting(step, "delimiter", settings.delimiter);
   beam_check_setting(step, "decimal", settings.decimal);
   BeamContext cx = {0};

@@ -139,8 +139,8 @@ BEAM_INLINE const char *beam_json_key(const BeamJson *json, const char *at, Beam
   return beam_json_space(json, at + 1);
 }
 
-// Records tend to have the same keys in the same order. So a parser remembers the key that it last saw in each
-// place, and while that is right it neither scans the key nor looks it up.
+// Records tend to have the same keys in the same order. So a parser remembers the key that it last saw in
+// each place, and while that is right it neither scans the key nor looks it up.
 typedef struct {
   BeamBytes text[2]; // from the opening quote to the colon
   uint32_t bits;     // one for each of those bytes; none if there is no guess

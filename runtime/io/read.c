@@ -45,6 +45,11 @@ static bool scan_lines(BeamContext *cx, BeamChunk *chunk, size_t stop) {
   return true;
 }
 
+static size_t cut_lines(const BeamChunk *chunk) {
+  const char *end = memrchr(chunk->text, '\n', chunk->size);
+  return end && !chunk->input->is_serial ? (size_t)(end + 1 - chunk->text) : 0;
+}
+
 static BeamProgress skip_header_lines(BeamContext *cx, BeamChunk *chunk) {
   (void)cx;
   for (; chunk->input->state < chunk->input->reader->settings.skip_header_lines; chunk->input->state++) {
@@ -56,7 +61,7 @@ static BeamProgress skip_header_lines(BeamContext *cx, BeamChunk *chunk) {
 }
 
 BeamSource *beam_text_source(const BeamStep *step, BeamReadSettings settings) {
-  static const BeamFraming framing = {skip_header_lines, scan_lines, false};
+  static const BeamFraming framing = {skip_header_lines, scan_lines, cut_lines, false};
   if (settings.skip_header_lines < 0) beam_step_die(step, "`skip_header_lines=` cannot be negative");
   return &beam_reader_new(step, &framing, NULL, settings)->source;
 }
@@ -172,6 +177,6 @@ static bool scan_json(BeamContext *cx, BeamChunk *chunk, size_t stop) {
 }
 
 BeamSource *beam_json_source(const BeamStep *step, const BeamType *type, BeamReadSettings settings) {
-  static const BeamFraming framing = {begin_json, scan_json, false};
+  static const BeamFraming framing = {begin_json, scan_json, cut_lines, false};
   return &beam_reader_new(step, &framing, type, settings)->source;
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 // One file of a reader.
 typedef struct {
-  const BeamReader *reader;
+  BeamReader *reader;
   const char *path;
   void *layout;                              // the format's own; freed with the reader
   const struct BeamColumns *_Atomic columns; // its header, if it is CSV read into open records
@@ -44,6 +44,8 @@ typedef struct {
   BeamProgress (*begin)(BeamContext *, BeamChunk *);
   // Finds the whole records that start before `stop`. False if the file is broken past recovery after them.
   bool (*scan)(BeamContext *, BeamChunk *, size_t stop);
+  // Where some late record surely ends, or 0 if that takes a scan to tell.
+  size_t (*cut)(const BeamChunk *);
   bool cr_ends_lines;
 } BeamFraming;
 
@@ -53,8 +55,10 @@ struct BeamReader {
   const BeamType *type;
   BeamReadSettings settings;
   char *encoding; // NULL for UTF-8
-  struct Lane *lanes;
+  struct BeamLane *lanes;
   size_t lane_count, first_open;
+  struct BeamReading *spare;
+  int ready_count; // of all the lanes
   BeamMonitor monitor;
 };
 

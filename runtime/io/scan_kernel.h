@@ -51,7 +51,8 @@ KERNEL static size_t scan_cells(BeamIndex *index, const char *text, size_t from,
   Block seen = {0};
   for (; at < size; at += 64) {
     Block block = load_block(text + at), newlines = equal(block, '\n');
-    uint64_t row_ends = high_bits(newlines), separators = high_bits(either(newlines, equal(block, delimiter)));
+    uint64_t row_ends = high_bits(newlines),
+             separators = high_bits(either(newlines, equal(block, delimiter)));
     uint64_t after_edge = edges >> 63;
     seen = either(seen, block);
     edges = separators;

@@ -186,7 +186,9 @@ static int find_accumulators(BeamTable *table) {
     prefetch_entry(slots[places[i]], keys[i]->size + t->value_size);
   }
   for (int i = 0; i < count; i++)
-    table->accumulators[i] = (char *)probe(t, slots, mask, is_cached ? hashes[i] >> shift : places[i], hashes[i], keys[i]) + keys[i]->size;
+    table->accumulators[i] =
+        (char *)probe(t, slots, mask, is_cached ? hashes[i] >> shift : places[i], hashes[i], keys[i]) +
+        keys[i]->size;
   table->count = 0;
   table->keys.size = 0;
   return count;
