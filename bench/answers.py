@@ -35,7 +35,7 @@ def read_cells(path: Path) -> pl.DataFrame:
 
 def read_table(path: Path) -> pl.DataFrame:
     if path.suffix == ".jsonl":
-        return pl.read_ndjson(path)
+        return pl.DataFrame([typed(c) if c.dtype == pl.String else c for c in pl.read_ndjson(path)])
     return pl.DataFrame([typed(column) for column in read_cells(path)])
 
 

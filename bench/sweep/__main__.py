@@ -12,14 +12,14 @@ from pathlib import Path
 import polars as pl
 
 from bench.answers import compare, read_answer
-from bench.sweep import compiling
+from bench.sweep import compiling, files, functions, transforms
 from bench.sweep.job import Job
-from bench.sweep.jobs import JOBS
 from bench.timing import BenchError, call, empty_output, peak_bytes_of
 
+JOBS = [*files.JOBS, *functions.JOBS, *transforms.JOBS]
 # The share of its rows that an input has at each scale.
 SCALES = {"tiny": 0.0, "tenth": 0.1, "full": 1.0}
-RUNS = 2
+RUNS = 3
 
 Clock = Callable[[], float]
 Contender = Callable[[Path], object]

@@ -1,15 +1,12 @@
-"""The generated inputs, and how each contender reads them."""
+"""The generated inputs."""
 
-import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from bench.data import COUNTRIES, PRODUCTS, REGIONS, Columns
+from bench.sweep.input import Dialect, Input
 
 LATIN = "etaoinshrdlucmfwypETAO"
 FOREIGN = "éüñåøçабвгдежзиклмнПРСТαβγδε日本語中文字"
@@ -87,102 +84,25 @@ def events(c: Columns) -> pl.DataFrame:
     )
 
 
-def beam_type(kind: object) -> str:
-    if isinstance(kind, pl.Struct):
-        return "{" + ", ".join(f"{field.name}: {beam_type(field.dtype)}" for field in kind.fields) + "}"
-    if isinstance(kind, pl.List):
-        return f"list[{beam_type(kind.inner)}]"
-    return {"Int64": "int", "Float64": "float", "String": "string", "Datetime": "timestamp"}[
-        type(kind).__name__
-    ]
+def gaps(c: Columns) -> pl.DataFrame:
+    table = sales(c).select("user", "price", paid=c.ints(0, 1) == 1)
+    return table.select(pl.when(c.ints(0, 3) > 0).then(name) for name in table.columns)
 
 
-def sql_type(kind: object) -> str:
-    if isinstance(kind, pl.Struct):
-        return "STRUCT(" + ", ".join(f"{field.name} {sql_type(field.dtype)}" for field in kind.fields) + ")"
-    if isinstance(kind, pl.List):
-        return f"{sql_type(kind.inner)}[]"
-    return {"int": "BIGINT", "float": "DOUBLE", "string": "VARCHAR", "timestamp": "TIMESTAMP"}[
-        beam_type(kind)
-    ]
+def spelled(c: Columns) -> pl.DataFrame:
+    mixed = pl.when(c.ints(0, 1) == 1).then(pl.col("user").cast(pl.String)).otherwise("region")
+    return sales(c).select("id", "price", mixed=mixed, paid=c.ints(0, 1) == 1).cast(pl.String)
 
 
-def compression(path: str) -> Literal["uncompressed", "gzip", "zstd"]:
-    return "gzip" if path.endswith(".gz") else "zstd" if path.endswith(".zst") else "uncompressed"
+def lists(c: Columns) -> pl.DataFrame:
+    return pl.select(numbers=pl.concat_list(c.ints(0, 999) for _ in range(40)))
 
-
-@dataclass(frozen=True)
-class Input:
-    name: str
-    make: Callable[[Columns], pl.DataFrame]
-    rows: int
-    rows_per_file: int = 0  # if not 0, `name` is a folder of CSV files
-    quotes: Literal["necessary", "always"] = "necessary"
-
-    @property
-    def path(self) -> str:
-        return f"data/{self.name}/*.csv" if self.rows_per_file else f"data/{self.name}"
-
-    @property
-    def is_json(self) -> bool:
-        return self.name.endswith(".jsonl")
-
-    def schema(self) -> pl.Schema:
-        if self.make not in SCHEMAS:
-            SCHEMAS[self.make] = self.make(Columns(1, seed=0)).schema
-        return SCHEMAS[self.make]
-
-    def generate(self, folder: Path, share: float) -> None:
-        """Writes that share of the rows, unless the file is there."""
-        if (folder / self.name).exists():
-            return
-        table = self.make(Columns(max(int(self.rows * share), 20), seed=1))
-        partial = folder / "partial" / self.name
-        shutil.rmtree(partial.parent, ignore_errors=True)
-        partial.parent.mkdir(parents=True)
-        if self.is_json:
-            table.write_ndjson(partial)
-        elif self.rows_per_file:
-            partial.mkdir()
-            for number, part in enumerate(table.iter_slices(self.rows_per_file)):
-                part.write_csv(partial / f"{number:05}.csv", datetime_format="%FT%T")
-        else:
-            table.write_csv(
-                partial, datetime_format="%FT%T", quote_style=self.quotes, compression=compression(self.name)
-            )
-        partial.rename(folder / self.name)
-
-    def beam(self, path: str, wanted: set[str]) -> str:
-        """A reader of the wanted columns, or of all if it has none of them."""
-        schema = self.schema()
-        record = pl.Struct({name: schema[name] for name in schema if name in wanted} or schema)
-        return f'ReadFrom{"Json" if self.is_json else "Csv"}("{path}", {beam_type(record)})'
-
-    def sql(self, path: str) -> str:
-        columns = ", ".join(f"{name}: '{sql_type(kind)}'" for name, kind in self.schema().items())
-        if self.is_json:
-            return f"read_ndjson('{path}', columns = {{{columns}}})"
-        return (
-            f"read_csv('{path}', auto_detect = false, header = true, escape = '\"', columns = {{{columns}}})"
-        )
-
-    def polars(self, folder: Path) -> pl.LazyFrame:
-        schema = self.schema()
-        if self.is_json:
-            return pl.scan_ndjson(folder / self.path, schema=schema)
-        # Parsing times by a given format is much faster than the CSV reader's way.
-        times = [name for name in schema if schema[name] == pl.Datetime]
-        rows = pl.scan_csv(folder / self.path, schema={**schema, **dict.fromkeys(times, pl.String())})
-        return rows.with_columns(pl.col(times).str.to_datetime("%Y-%m-%dT%H:%M:%S", cache=False))
-
-
-SCHEMAS: dict[Callable[[Columns], pl.DataFrame], pl.Schema] = {}
 
 SALES = Input("sales.csv", sales, 500_000)
 SALES_GZIP = Input("sales.csv.gz", sales, 500_000)
 SALES_ZSTD = Input("sales.csv.zst", sales, 500_000)
 SMALL_FILES = Input("sales", sales, 150_000, rows_per_file=50)
-ALL_QUOTED = Input("all_quoted.csv", sales, 400_000, quotes="always")
+ALL_QUOTED = Input("all_quoted.csv", sales, 400_000, dialect=Dialect(write={"quote_style": "always"}))
 WIDE_JSON = Input("wide.jsonl", wide, 8_000)
 EXTREMES = Input("extremes.csv", extremes, 400_000)
 DOCUMENTS = Input("documents.csv", documents, 250_000)
@@ -194,3 +114,23 @@ NOTES = Input("notes.csv", notes(LATIN, 10), 400_000)
 ESSAYS = Input("essays.csv", notes(LATIN, 10_000), 400)
 FOREIGN_NOTES = Input("foreign.csv", notes(FOREIGN, 10), 200_000)
 EVENTS = Input("events.jsonl", events, 120_000)
+SALES_ARRAY = Input("sales.json", sales, 250_000)
+SPELLED = Input("spelled.csv", spelled, 500_000)
+LISTS = Input("lists.jsonl", lists, 100_000)
+
+COMMAS, TABS = {"separator": ";", "decimal_comma": True}, {"separator": "\t"}
+EUROPEAN = Input(
+    "european.csv", sales, 500_000, dialect=Dialect(COMMAS, COMMAS, "delim = ';', decimal_separator = ','")
+)
+TABS_CRLF = Input(
+    "tabs.csv", sales, 500_000, dialect=Dialect(TABS | {"line_terminator": "\r\n"}, TABS, "delim = '\t'")
+)
+GAPS = Input(
+    "gaps.csv",
+    gaps,
+    1_000_000,
+    dialect=Dialect({"null_value": "NA"}, {"null_values": "NA"}, "nullstr = 'NA'"),
+)
+LOCAL_TIMES = Input("local.csv", sales, 500_000, dialect=Dialect(time_format="%d.%m.%Y %H:%M"))
+LATIN_1 = Input("latin_1.csv", notes(LATIN + "éüñ", 10), 300_000, dialect=Dialect(encoding="latin1"))
+UTF_16 = Input("utf_16.csv", notes(FOREIGN, 10), 200_000, dialect=Dialect(encoding="utf-16"))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from bench.sweep.inputs import Input, compression
+from bench.sweep.input import Input, compression
 
 Query = Callable[[pl.LazyFrame], pl.LazyFrame]
 
