@@ -29,9 +29,9 @@ static void choose_inputs(Accumulator *accumulator) {
     runs_user_code |= part.combiner->accumulator != NULL;
   }
   accumulator->input = fields.count ? type_tuple(fields) : NULL;
-  // A batch outlives its elements: it can neither point into them nor show one when it fails.
+  // A batch outlives its elements: it cannot show one when it fails, and must copy what it takes from them.
   accumulator->is_batched = !accumulator->is_holistic && !runs_user_code &&
-                            !(accumulator->input && accumulator->input->has_pointers);
+                            !(accumulator->input && accumulator->input->has_containers);
 }
 
 static void declare_struct(Gen *g, const Step *step, Accumulator *accumulator) {
@@ -79,6 +79,7 @@ static const char *gen_fold(Gen *g, const Step *step) {
            : NULL;
   gen_table_adds(g, step, table, format("%s->accumulators[%s]", table, index), inputs);
   CLOSE();
+  if (accumulator->input && accumulator->input->has_pointers) LINE("beam_batch_forget(%s);", table);
   if (accumulator->has_pointers) LINE("beam_table_tidy(%s);", table);
   const char *name = out_finish_shared(g->frame.out, "static BEAM_APART void", "fold");
   g->frame = outer;
@@ -179,11 +180,14 @@ static void gen_keyed_update(Gen *g, const Step *step, const char *table, Encode
   gen_put_key(g, step, at, key);
   const char *stage = format("beam_table_stage(%s, %s)", table, at);
   if (code->accumulator->is_batched && inputs)
-    LINE("((%s *)%s->inputs)[%s] = %s;", c_type(g, code->accumulator->input), table, stage, inputs);
+    LINE("((%s *)%s->inputs)[%s] = %s;", c_type(g, code->accumulator->input), table, stage,
+         gen_owned(g, format("&%s->copies", table), code->accumulator->input, inputs));
   else
     LINE("%s;", stage);
   if (code->accumulator->is_batched) {
-    LINE("if (beam_batch_is_full(%s)) %s(cx, %s);", table, code->fold, table);
+    bool has_copies = inputs && code->accumulator->input->has_pointers;
+    LINE("if (beam_batch_is_full(%s)%s) %s(cx, %s);", table,
+         has_copies ? format(" || beam_batch_is_heavy(%s)", table) : "", code->fold, table);
     return;
   }
   LINE("%s->find(%s);", table, table);

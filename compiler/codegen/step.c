@@ -166,10 +166,22 @@ void gen_emit(Gen *g, const Collection *collection, const char *element) {
   LINE("beam_swap_arena(cx, &%s);", blame.arena);
 }
 
+// Strings are copied in line, unless there are many.
+static void gen_own(Gen *g, const char *arena, Type *type, const char *place) {
+  if (type->kind == TYPE_STRING) {
+    LINE("%s = beam_arena_copy(%s, %s);", place, arena, place);
+  } else if (type_has_fields(type) && type->fields.count <= MOST_INLINE_CELLS && !type->has_containers) {
+    for (int i = 0; i < type->fields.count; i++)
+      gen_own(g, arena, type_field(type, i), c_field(g, type, place, i));
+  } else if (type->has_pointers) {
+    LINE("beam_own(%s, %s, &%s);", arena, describe(g, type), place);
+  }
+}
+
 const char *gen_owned(Gen *g, const char *arena, Type *type, const char *value) {
   if (!type->has_pointers) return value;
   const char *copy = out_declare(g->frame.out, c_type(g, type), "copy", value);
-  LINE("beam_own(%s, %s, &%s);", arena, describe(g, type), copy);
+  gen_own(g, arena, type, copy);
   g->frame.allocates = true;
   return copy;
 }

@@ -46,6 +46,7 @@ const Builtin builtins[] = {
     PURE("$slice", "(s: string, start: int, end: int) -> string", "beam_string_slice($0, $1, $2)",
          .with_cursor = "beam_cursor_slice($C, $0, $1, $2)"),
     PURE("$slice", "(xs: list[T], start: int, end: int) -> list[T]", "beam_list_slice($TR, $0, $1, $2)"),
+    PURE("$shrink", "(xs: list[T], start: int, end: int) -> list[T]", "beam_list_shrink($TR, $0, $1, $2)"),
     PURE("$set", "(keys: list[K]) -> dict[K, bool]", "beam_dict_from_keys(cx, $TR, $0)"),
     PURE("$sort", "(xs: list[T], keys: list[K], reverse: bool) -> list[T]",
          "beam_list_sorted(cx, $T0, $0, $T1, $1, $2)"),

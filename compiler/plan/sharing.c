@@ -1,8 +1,9 @@
-// Marks where a list or dict gets a second name, so that `xs[i] = v` can otherwise change it in place.
+// Marks where a list or dict gets a second name, so that `xs[i] = v` and `xs = xs[a:b]` can otherwise change
+// it in place.
 //
 // A read shares its value unless it only looks at it, or is the variable's last use and so moves it. The walk
-// runs backwards, keeping the variables that are still to be read. A program that never replaces an item
-// needs no marks at all.
+// runs backwards, keeping the variables that are still to be read. A program that does neither needs no
+// marks.
 #include "plan/passes.h"
 
 enum { ALL_FIELDS = -1 };
@@ -69,8 +70,12 @@ static void unite(Reads *live, Reads other) {
 static void visit_block(Sharing *s, Block block);
 static void visit(Sharing *s, Expr *expr, bool escapes);
 
+static bool calls(const Expr *expr, const char *builtin) {
+  return expr->kind == EXPR_BUILTIN && same(expr->builtin->name, builtin);
+}
+
 static bool only_looks(const Expr *parent, int index) {
-  if (parent->kind == EXPR_INDEX || parent->kind == EXPR_GET) return index == 0;
+  if (parent->kind == EXPR_INDEX || parent->kind == EXPR_GET || calls(parent, "$shrink")) return index == 0;
   if (parent->kind == EXPR_CALL && parent->function->overwrites) return false;
   return is_path(parent) ||
          (parent->kind != EXPR_BLOCK && parent->kind != EXPR_CONDITIONAL && !parent->type->has_containers);
@@ -103,9 +108,11 @@ static void visit_conditional(Sharing *s, Expr *expr) {
   visit(s, operand(expr, 0), false);
 }
 
-// What a built-in gives may be an item of something else. `a + b` is only `a` grown.
+// What a built-in gives may be an item of something else. `a + b` is only `a` grown, and `$shrink` is `a`
+// shrunk.
 static bool may_be_item(const Expr *expr) {
-  return expr->kind == EXPR_GET || (expr->kind == EXPR_BUILTIN && !same(expr->builtin->name, "+"));
+  return expr->kind == EXPR_GET ||
+         (expr->kind == EXPR_BUILTIN && !calls(expr, "+") && !calls(expr, "$shrink"));
 }
 
 static void visit(Sharing *s, Expr *expr, bool escapes) {
@@ -199,8 +206,19 @@ static void visit_block(Sharing *s, Block block) {
   }
 }
 
+static bool is_same_place(const Expr *a, const Expr *b) {
+  if (a->kind != b->kind) return false;
+  if (a->kind == EXPR_VARIABLE) return a->variable == b->variable;
+  return a->kind == EXPR_FIELD && a->field == b->field && is_same_place(operand(a, 0), operand(b, 0));
+}
+
 static bool find_overwrite(Walker *walker, Stmt *stmt) {
   if (stmt->kind != STMT_ASSIGN && stmt->kind != STMT_PUSH) return true;
+  Expr *value = stmt->value;
+  if (stmt->kind == STMT_ASSIGN && calls(value, "$slice") && value->type->kind == TYPE_LIST &&
+      is_same_place(stmt->place, operand(value, 0)))
+    value->builtin = builtin_find("$shrink");
+  ((Sharing *)walker)->overwrites |= calls(value, "$shrink");
   for (const Expr *place = stmt->place; place->kind != EXPR_VARIABLE; place = operand(place, 0))
     ((Sharing *)walker)->overwrites |= place->kind == EXPR_INDEX;
   return true;

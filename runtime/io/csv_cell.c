@@ -68,6 +68,10 @@ static bool has_two_readings(BeamContext *cx, BeamString text) {
 // Returns what is wrong, to follow the cell in a message, or NULL.
 static const char *read_number(BeamContext *cx, const BeamCsvLayout *layout, BeamKind kind, BeamString text,
                                BeamCell *cell) {
+  bool may_be_grouped = text.size > 4 && text.data[text.size - 4] == ',';
+  if (kind == BEAM_KIND_FLOAT && layout->doubts_point && !may_be_grouped &&
+      beam_scan_decimal(text, ',', &cell->real))
+    return NULL; // the usual `19,99`
   const char *problem = kind == BEAM_KIND_INT ? "is not an int" : "is not a float";
   if (layout->settings->decimal.data)
     return read_with(cx, kind, text, layout->point, true, cell) ? NULL : problem;

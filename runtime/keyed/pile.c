@@ -51,6 +51,11 @@ void beam_pile_free(BeamPile *pile) {
       beam_pages_free(block->data, block->capacity);
       free(block->starts);
     }
+    for (size_t at = 0; at < pile->arenas.size; at += sizeof(BeamArena)) {
+      memory_held -= beam_arena_size((BeamArena *)(pile->arenas.data + at));
+      beam_arena_free((BeamArena *)(pile->arenas.data + at));
+    }
+    beam_buffer_free(&pile->arenas);
     if (pile->fd >= 0) close(pile->fd);
     beam_buffer_free(&pile->samples);
     free(pile->blocks);
@@ -185,4 +190,13 @@ void beam_pile_adopt(BeamPile *pile, char *records, size_t size, size_t capacity
   add_block(pile, (BeamBlock){.data = records, .size = size, .capacity = capacity});
   pile->size += size;
   beam_unlock(&pile->lock);
+}
+
+bool beam_pile_keep(BeamPile *pile, BeamArena *arena) {
+  if (!claim_memory(beam_arena_size(arena))) return false;
+  beam_lock(&pile->lock);
+  beam_append_bytes(&pile->arenas, arena, sizeof *arena);
+  beam_unlock(&pile->lock);
+  *arena = (BeamArena){0};
+  return true;
 }

@@ -26,6 +26,7 @@ typedef struct BeamPile {
   int64_t disk_size;
   BeamBuffer samples; // records with no values
   size_t sample_count, sample_stride, unsampled;
+  BeamBuffer arenas;     // that its records point into
   struct BeamPile *next; // the root's children
 } BeamPile;
 
@@ -40,6 +41,9 @@ void beam_pile_append(BeamPile *pile, BeamWorker *worker, const char *records, s
 void beam_pile_write(BeamPile *pile, const char *records, size_t size);
 // Takes over a block from `beam_pages_new`, for records whose order does not matter.
 void beam_pile_adopt(BeamPile *pile, char *records, size_t size, size_t capacity);
+
+// Takes over an arena that records will point into, and empties it. False if there is no memory for that.
+bool beam_pile_keep(BeamPile *pile, BeamArena *arena);
 
 // Copies part of a block, wherever it is.
 void beam_block_read(const BeamPile *pile, const BeamBlock *block, size_t start, size_t size, char *out);
@@ -60,6 +64,8 @@ void beam_pile_split(BeamPile *pile, BeamBuffer *slices);
 size_t beam_largest_slice(void);
 // Appends slices of about a bundle's size that make up a sorted one.
 void beam_slice_cut(const BeamSlice *whole, BeamBuffer *slices);
+// The slice's records where they lie, if that is in one piece of memory. Otherwise its `data` is NULL.
+BeamBuffer beam_slice_in_place(const BeamSlice *slice);
 // Appends the slice's records.
 void beam_slice_read(const BeamSlice *slice, BeamBuffer *records);
 

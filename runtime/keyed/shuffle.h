@@ -15,6 +15,7 @@ typedef struct BeamShuffle {
   BeamSink sink;
   BeamArrangement arrangement;
   struct BeamPile *pile;
+  const BeamType *pointers;            // those in a combine's values, or NULL
   void (*flush)(struct BeamShuffle *); // piles what it has held back, once all has come; may be NULL
   // For a Limit.
   bool is_limit;

@@ -168,6 +168,12 @@ static size_t part_size(const BeamSlice *slice, const BeamBlock *block) {
   return (block->starts ? block->starts[slice->end_bucket] : block->size) - part_start(slice, block);
 }
 
+BeamBuffer beam_slice_in_place(const BeamSlice *slice) {
+  if (slice->end_block != slice->first_block + 1) return (BeamBuffer){0};
+  const BeamBlock *block = &slice->pile->blocks[slice->first_block];
+  return (BeamBuffer){block->data ? block->data + part_start(slice, block) : NULL, slice->size};
+}
+
 void beam_slice_read(const BeamSlice *slice, BeamBuffer *records) {
   if (slice->size == 0) return;
   char *out = beam_buffer_reserve(records, slice->size);

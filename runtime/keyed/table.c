@@ -112,13 +112,18 @@ static void drain_entry(Table *t, BeamRecord *entry, void *buffer) {
   out->size = 0;
 }
 
-static void drain(Table *t) {
+// Entries go as they are if they point to nothing, or if the pile can keep what they point to.
+static void drain(Table *t, bool is_last) {
   BeamBuffer records = {0};
-  bool is_flat = !t->combine->accumulator->pointers && !t->table.home.top.chunk;
-  if (!is_flat) each_accumulator(t, drain_entry, &records);
+  BeamTable *table = &t->table;
+  bool is_adopted = !t->combine->accumulator->pointers && !table->home.top.chunk;
+  if (!is_adopted && is_last && !beam_cluster)
+    is_adopted = beam_pile_keep(t->combine->shuffle.pile, &table->home) &&
+                 beam_pile_keep(t->combine->shuffle.pile, &table->heap);
+  if (!is_adopted) each_accumulator(t, drain_entry, &records);
   for (size_t i = 0; i < block_count(t); i++) {
     const BeamBlock *block = block_at(t, i);
-    if (is_flat)
+    if (is_adopted)
       beam_pile_adopt(t->combine->shuffle.pile, block->data, block->size, block->capacity);
     else
       beam_pages_free(block->data, block->capacity);
@@ -140,7 +145,7 @@ static void make_room(Table *t) {
   if (t->table.home.top.chunk || t->table.heap.top.chunk)
     used += beam_arena_size(&t->table.home) + 2 * beam_arena_size(&t->table.heap);
   if (BEAM_UNLIKELY(used * table_count > beam_limits.memory / 3) && t->entry_count > 1) {
-    drain(t);
+    drain(t, false);
     memset(t->slots, 0, slot_memory(t->slot_bits));
   } else if (BEAM_UNLIKELY(is_crowded)) {
     clear_slots(t, t->slot_bits + 1);
@@ -229,10 +234,11 @@ static void free_table(BeamSink *sink, BeamWorker *worker) {
   Table *t = worker->cx.locals[sink->slot];
   if (t->table.count) t->combine->accumulator->fold(&worker->cx, &t->table);
   beam_pages_free(t->slots, slot_memory(t->slot_bits));
-  drain(t);
+  drain(t, true);
   table_count--;
   beam_buffer_free(&t->blocks);
   beam_buffer_free(&t->table.keys);
+  beam_arena_free(&t->table.copies);
   free(t->table.inputs);
   free(t);
 }
@@ -243,5 +249,6 @@ void beam_combine_init(BeamCombine *combine, const BeamStep *step, BeamArrangeme
                                   .leave = free_table};
   beam_shuffle_init(&combine->shuffle, step, arrangement);
   combine->shuffle.sink.ops = &ops;
+  combine->shuffle.pointers = accumulator->pointers;
   combine->accumulator = accumulator;
 }

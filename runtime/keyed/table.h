@@ -31,6 +31,7 @@ struct BeamTable {
   BeamBuffer keys; // of the batch, as records
   int count, batch_size;
   void *inputs;
+  BeamArena copies; // of what they point to
   void *accumulators[BEAM_BATCH];
   void *only;     // the accumulator of a global combine
   BeamArena home; // for wide sums
@@ -61,6 +62,12 @@ BEAM_INLINE int beam_table_stage(BeamTable *table, char *at) {
 BEAM_INLINE bool beam_batch_is_full(const BeamTable *table) {
   return table->count == table->batch_size || BEAM_UNLIKELY(table->keys.size > BEAM_BATCH_BYTES);
 }
+
+BEAM_INLINE bool beam_batch_is_heavy(const BeamTable *table) {
+  return beam_arena_size(&table->copies) > BEAM_BATCH_BYTES;
+}
+
+BEAM_INLINE void beam_batch_forget(BeamTable *table) { beam_arena_release(&table->copies, (BeamMark){0}); }
 
 // Follows each change to an accumulator that points to something.
 BEAM_INLINE void beam_table_tidy(BeamTable *table) {

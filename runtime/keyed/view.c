@@ -1,4 +1,4 @@
-// Builds views and checks assertions.
+// Builds views.
 #include "keyed/view.h"
 
 #include "keyed/pile.h"
@@ -6,22 +6,34 @@
 
 #include <stdlib.h>
 
-enum { MOST_SHOWN = 20 };
+enum { LOOK_AHEAD = 16 };
 
-// Holds every view, for the rest of the run.
+// Views last for the rest of the run, in this arena and in those of the threads that built them.
 static BeamContext lasting;
-static size_t list_memory; // of the views' items, which are not in its arena
+static _Atomic size_t memory_elsewhere;
 
-typedef struct Builder {
-  const BeamStep *step;
+// What one bundle of records gives.
+typedef struct {
   const BeamType *type;
-  void (*add)(struct Builder *, BeamContext *, BeamRecords);
+  BeamContext *cx;  // for temporaries
+  BeamArena *arena; // for what the items point to
   BeamBuffer items;
-  size_t count;
+  int64_t count;
+  char *failure;
+} Part;
+
+typedef struct {
+  const BeamType *type;
+  void (*add)(Part *, BeamRecords);
+  BeamArena *arena; // for what is not to last; one thread then does all the work
+  BeamSource *source;
+  BeamMonitor monitor; // over the rest
+  int64_t parts_done, count;
+  BeamBuffer items;
 } Builder;
 
 static void check_fit(const BeamStep *step, size_t more, size_t limit) {
-  if (beam_arena_size(&lasting.arena) + list_memory + more > limit)
+  if (beam_arena_size(&lasting.arena) + memory_elsewhere + more > limit)
     beam_step_die(step, "this view does not fit in memory: raise --memory, or use Join");
 }
 
@@ -31,45 +43,76 @@ static bool await(BeamShuffle *shuffle, bool is_check) {
   return !beam_cluster || beam_cluster->await(&shuffle->sink, is_check);
 }
 
-static void build(BeamShuffle *shuffle, Builder *builder) {
-  builder->step = shuffle->sink.step;
+static void add_part_in_turn(Builder *builder, const Part *part, int64_t number) {
+  beam_lock(&builder->monitor);
+  while (builder->parts_done < number) beam_wait(&builder->monitor);
+  if (part->failure) beam_step_die(builder->source->step, "%s", part->failure);
+  beam_append_bytes(&builder->items, part->items.data, part->items.size);
+  builder->count += part->count;
+  builder->parts_done++;
+  beam_notify(&builder->monitor);
+  beam_unlock(&builder->monitor);
+}
 
-  BeamSource *source = beam_shuffle_source(shuffle);
-  source->open(source);
+static void build_parts(void *shared) {
+  Builder *builder = shared;
+  BeamSource *source = builder->source;
   BeamWorker worker = {0};
-  while (source->next(source, &worker)) {
-    builder->add(builder, &worker.cx, beam_records(&worker.cx));
+  Part part = {builder->type, &worker.cx, builder->arena ? builder->arena : &(BeamArena){0}};
+  for (; source->next(source, &worker); part.count = 0, part.items.size = 0) {
+    size_t before = beam_arena_size(part.arena);
+    builder->add(&part, beam_records(&worker.cx));
     beam_arena_release(&worker.cx.arena, (BeamMark){0});
-    check_fit(builder->step, builder->items.size, beam_limits.memory);
+    memory_elsewhere += beam_arena_size(part.arena) - before + part.items.size;
+    check_fit(source->step, 0, beam_limits.memory);
+    add_part_in_turn(builder, &part, worker.place.index);
   }
   source->leave(source, &worker);
-  source->close(source);
   beam_worker_free(&worker);
-}
-
-static void take_value(BeamContext *cx, const BeamRecord *record, const BeamType *type, void *value) {
-  beam_decode(cx, beam_record_value(record), BEAM_AS_VALUE, type, value);
-  beam_own(&lasting.arena, type, value);
-}
-
-static void add_items(Builder *builder, BeamContext *cx, BeamRecords records) {
-  for (; records.next < records.end;
-       records.next++, builder->count++, builder->items.size += builder->type->size)
-    take_value(cx, *records.next, builder->type, beam_buffer_reserve(&builder->items, builder->type->size));
+  beam_buffer_free(&part.items);
 }
 
 // The caller frees the items.
-static BeamList collect(BeamShuffle *shuffle, const BeamType *item) {
-  Builder builder = {.type = item, .add = add_items};
-  build(shuffle, &builder);
+static BeamList build(BeamShuffle *shuffle, Builder builder) {
+  BeamSource *source = builder.source = beam_shuffle_source(shuffle);
+  source->open(source);
+  beam_parallel(builder.arena ? 1 : source->most_bundles, build_parts, &builder);
+  source->close(source);
   beam_buffer_reserve(&builder.items, 1);
-  return (BeamList){builder.items.data, (int64_t)builder.count, NULL};
+  return (BeamList){builder.items.data, builder.count, NULL};
+}
+
+static void *add_item(Part *part, const BeamType *type) {
+  void *item = beam_buffer_reserve(&part->items, type->size);
+  part->items.size += type->size;
+  part->count++;
+  return item;
+}
+
+static void take_value(Part *part, const BeamRecord *record, const BeamType *type, void *value) {
+  beam_decode(part->cx, beam_record_value(record), BEAM_AS_VALUE, type, value);
+  beam_own(part->arena, type, value);
+}
+
+static void add_items(Part *part, BeamRecords records) {
+  for (; records.next < records.end; records.next++)
+    take_value(part, *records.next, part->type, add_item(part, part->type));
+}
+
+static BeamList collect(BeamShuffle *shuffle, const BeamType *item) {
+  return build(shuffle, (Builder){item, add_items});
 }
 
 void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view) {
-  if (!await(shuffle, false)) return;
-  *view = collect(shuffle, type->item);
-  list_memory += type->item->size * (size_t)view->count;
+  if (await(shuffle, false)) *view = collect(shuffle, type->item);
+}
+
+bool beam_collect_for_check(BeamShuffle *shuffle, const BeamType *item, BeamArena *arena, BeamList *items) {
+  if (!await(shuffle, true)) return false;
+  size_t before = memory_elsewhere;
+  *items = build(shuffle, (Builder){item, add_items, arena});
+  memory_elsewhere = before;
+  return true;
 }
 
 void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamType *item, void *view,
@@ -88,45 +131,41 @@ void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamT
 }
 
 // Adds a pair with the record's key, and returns it for its value to be filled in.
-static void *add_pair(Builder *builder, BeamContext *cx, const BeamRecord *record) {
-  const BeamType *type = builder->type->item, *key = type->fields[0].type;
-  void *pair = beam_buffer_reserve(&builder->items, type->size);
-  builder->items.size += type->size;
-  builder->count++;
-  beam_decode(cx, beam_record_key(record), BEAM_AS_KEY, key, pair);
-  beam_own(&lasting.arena, key, pair);
+static void *add_pair(Part *part, const BeamRecord *record) {
+  const BeamType *key = part->type->item->fields[0].type;
+  void *pair = add_item(part, part->type->item);
+  beam_decode(part->cx, beam_record_key(record), BEAM_AS_KEY, key, pair);
+  beam_own(part->arena, key, pair);
   return pair;
 }
 
-static void add_entries(Builder *builder, BeamContext *cx, BeamRecords records) {
-  const BeamField *halves = builder->type->item->fields;
-  for (BeamRecords group; beam_next_group(&records, &group);) {
-    void *pair = add_pair(builder, cx, *group.next);
-    take_value(cx, *group.next, halves[1].type, beam_field(builder->type->item, pair, 1));
+static void add_entries(Part *part, BeamRecords records) {
+  const BeamField *halves = part->type->item->fields;
+  for (BeamRecords group; !part->failure && beam_next_group(&records, &group);) {
+    void *pair = add_pair(part, *group.next);
+    take_value(part, *group.next, halves[1].type, beam_field(part->type->item, pair, 1));
     if (group.end - group.next > 1)
-      beam_step_die(builder->step, "AsDict is given the key %s %td times; AsMultiMap keeps every value",
-                    beam_describe(cx, halves[0].type, pair), group.end - group.next);
+      part->failure = beam_sprintf("AsDict is given the key %s %td times; AsMultiMap keeps every value",
+                                   beam_describe(part->cx, halves[0].type, pair), group.end - group.next);
   }
 }
 
-static void add_lists(Builder *builder, BeamContext *cx, BeamRecords records) {
-  const BeamType *type = builder->type->item->fields[1].type;
+static void add_lists(Part *part, BeamRecords records) {
+  const BeamType *type = part->type->item->fields[1].type;
   for (BeamRecords group; beam_next_group(&records, &group);) {
-    BeamList values = beam_list_new(&lasting, type->item->size, group.end - group.next);
-    for (int64_t i = 0; i < values.count; i++)
-      take_value(cx, group.next[i], type->item, beam_item(type, values, i));
-    *(BeamList *)beam_field(builder->type->item, add_pair(builder, cx, *group.next), 1) = values;
+    int64_t count = group.end - group.next;
+    BeamList values = {beam_arena_allocate(part->arena, type->item->size * (size_t)count), count, NULL};
+    for (int64_t i = 0; i < count; i++)
+      take_value(part, group.next[i], type->item, beam_item(type, values, i));
+    *(BeamList *)beam_field(part->type->item, add_pair(part, *group.next), 1) = values;
   }
 }
 
 // Keys arrive in order, so the dict is never sorted, and threads can share it as it is.
 static BeamDict build_dict(BeamShuffle *shuffle, Builder builder) {
   if (!await(shuffle, false)) return NULL;
-  build(shuffle, &builder);
-  list_memory += builder.items.size;
-  BeamDict dict = beam_dict_of_sorted(&lasting, builder.type,
-                                      (BeamList){builder.items.data, (int64_t)builder.count, NULL});
-  check_fit(builder.step, 0, beam_limits.memory);
+  BeamDict dict = beam_dict_of_sorted(&lasting, builder.type, build(shuffle, builder));
+  check_fit(shuffle->sink.step, 0, beam_limits.memory);
   return dict;
 }
 
@@ -153,50 +192,12 @@ void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList it
   *view = dict_with_room(type, items.count);
   size_t pair_memory = 0;
   for (int64_t i = 0; i < items.count; i++) {
-    beam_dict_insert(&lasting, type, view, (char *)items.items + item->size * (size_t)i);
+    const char *key = (char *)items.items + item->size * (size_t)i;
+    if (i + LOOK_AHEAD < items.count) beam_dict_prefetch(type, *view, key + item->size * LOOK_AHEAD);
+    beam_dict_insert(&lasting, type, view, key);
     pair_memory = type->item->size * (size_t)(*view)->pairs.count;
     check_fit(shuffle->sink.step, pair_memory, beam_limits.memory + beam_limits.memory / 4);
   }
-  list_memory += pair_memory;
+  memory_elsewhere += pair_memory;
   (*view)->pairs.growth = NULL;
-}
-
-typedef struct {
-  BeamBuffer text;
-  int64_t count;
-} Differences;
-
-static void note_difference(BeamContext *cx, Differences *side, const BeamType *type, const void *item) {
-  if (++side->count <= MOST_SHOWN)
-    beam_append_printf(&side->text, "%s%s", side->count > 1 ? ", " : "", beam_describe(cx, type, item));
-}
-
-static const char *list_differences(Differences *side) {
-  if (side->count > MOST_SHOWN)
-    beam_append_printf(&side->text, " and %lld more", (long long)side->count - MOST_SHOWN);
-  return side->count ? beam_buffer_cstring(&side->text) : "nothing";
-}
-
-void beam_assert_contents(BeamShuffle *shuffle, const BeamType *type, BeamList expected) {
-  if (!await(shuffle, true)) return;
-  BeamMark mark = lasting.arena.top;
-  BeamList given = collect(shuffle, type->item);
-  BeamList actual = beam_list_sorted(&lasting, type, given, type, given, false);
-  expected = beam_list_sorted(&lasting, type, expected, type, expected, false);
-  Differences missing = {0}, unexpected = {0};
-  for (int64_t a = 0, e = 0; a < actual.count || e < expected.count;) {
-    int sign = a == actual.count ? 1
-               : e == expected.count
-                   ? -1
-                   : beam_order(type->item, beam_item(type, actual, a), beam_item(type, expected, e));
-    if (sign < 0) note_difference(&lasting, &unexpected, type->item, beam_item(type, actual, a));
-    if (sign > 0) note_difference(&lasting, &missing, type->item, beam_item(type, expected, e));
-    a += sign <= 0;
-    e += sign >= 0;
-  }
-  if (missing.count || unexpected.count)
-    beam_step_die(shuffle->sink.step, "the collection is not as asserted\n  missing:    %s\n  unexpected: %s",
-                  list_differences(&missing), list_differences(&unexpected));
-  beam_arena_release(&lasting.arena, mark);
-  free(given.items);
 }

@@ -13,6 +13,9 @@ void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view);
 // default.
 void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamType *item, void *view,
                          const void *fallback);
+// False if another process is to do the checking. The caller frees the items, and `arena`, which holds what
+// they point to.
+bool beam_collect_for_check(BeamShuffle *shuffle, const BeamType *item, BeamArena *arena, BeamList *items);
 // PAssert.ContainsInAnyOrder. `type` describes `expected`.
 void beam_assert_contents(BeamShuffle *shuffle, const BeamType *type, BeamList expected);
 

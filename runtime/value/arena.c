@@ -3,7 +3,13 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, SHORTEST_GROWING = 256, RECENT_TAILS = 8 };
+enum {
+  FIRST_CHUNK = 16 << 10,
+  USUAL_CHUNK = 1 << 20,
+  HUGE_CHUNK = 16 << 20,
+  SHORTEST_GROWING = 256,
+  RECENT_TAILS = 8
+};
 
 typedef struct BeamChunk {
   struct BeamChunk *previous;
@@ -28,7 +34,8 @@ void *beam_arena_grow(BeamArena *arena, size_t size) {
   if (chunk && chunk->capacity > size) {
     arena->spare = NULL;
   } else {
-    size_t capacity = BEAM_MAX(size + FIRST_CHUNK, BEAM_MIN(total, (size_t)LARGEST_CHUNK));
+    size_t capacity =
+        BEAM_MAX(size + FIRST_CHUNK, total < HUGE_CHUNK / 4 ? BEAM_MIN(total, USUAL_CHUNK) : HUGE_CHUNK);
     chunk = beam_malloc(sizeof(BeamChunk) + capacity + BEAM_SLACK);
     chunk->capacity = capacity;
   }

@@ -37,6 +37,12 @@ BEAM_INLINE void beam_arena_release(BeamArena *arena, BeamMark mark) {
   arena->top = mark;
 }
 
+BEAM_INLINE BeamString beam_arena_copy(BeamArena *arena, BeamString text) {
+  char *copy = beam_arena_allocate(arena, text.size);
+  if (text.size) beam_put_string(copy, text); // a field that was dropped as unused has no data
+  return (BeamString){copy, text.size};
+}
+
 // A copy of bytes that need have no slack after them.
 BeamString beam_arena_string(BeamArena *arena, const char *data, size_t size);
 

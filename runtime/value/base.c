@@ -2,10 +2,14 @@
 #include "value/base.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+enum { SMALLEST_ADVISED = 4 << 20 };
 
 void (*_Atomic beam_before_death)(void);
 
@@ -38,9 +42,18 @@ static void *checked(void *data) {
   return data;
 }
 
-void *beam_malloc(size_t size) { return checked(malloc(size ? size : 1)); }
+// Huge pages fault in several times faster, and make look-ups in a large table cheaper. The advice covers
+// whole pages, since realloc cannot move a mapping that is split.
+static void *advised(void *data, size_t size) {
+  if (size < SMALLEST_ADVISED) return data;
+  size_t lead = (uintptr_t)data % (size_t)getpagesize();
+  madvise((char *)data - lead, lead + malloc_usable_size(data), MADV_HUGEPAGE);
+  return data;
+}
+
+void *beam_malloc(size_t size) { return advised(checked(malloc(size ? size : 1)), size); }
 void *beam_calloc(size_t count, size_t size) { return checked(calloc(count ? count : 1, size ? size : 1)); }
-void *beam_realloc(void *data, size_t size) { return checked(realloc(data, size ? size : 1)); }
+void *beam_realloc(void *data, size_t size) { return advised(checked(realloc(data, size ? size : 1)), size); }
 
 char *beam_sprintf(const char *format, ...) {
   va_list arguments;

@@ -61,10 +61,7 @@ BEAM_INLINE BeamBuffer *beam_text_begin(BeamContext *cx) {
 }
 
 BEAM_INLINE BeamString beam_text_end(BeamContext *cx) {
-  BeamString text = beam_buffer_string(&cx->scratch);
-  char *copy = beam_allocate(cx, text.size);
-  beam_put_string(copy, text);
-  return (BeamString){copy, text.size};
+  return beam_arena_copy(&cx->arena, beam_buffer_string(&cx->scratch));
 }
 
 BEAM_INLINE BeamString beam_pane_name(const BeamContext *cx) {

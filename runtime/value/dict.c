@@ -63,6 +63,10 @@ void *beam_dict_find(const BeamType *type, BeamDict dict, const void *key) {
   return dict ? value_in(type, dict, probe(type, dict, key, hash_key(type, key))) : NULL;
 }
 
+void beam_dict_prefetch(const BeamType *type, BeamDict dict, const void *key) {
+  __builtin_prefetch(&dict->slots[hash_key(type, key) & dict->slot_mask]);
+}
+
 void beam_dict_set_cause(BeamContext *cx, const BeamType *type, const void *key) {
   beam_set_cause(cx, "the dict has no key %s", beam_describe(cx, key_type(type), key));
 }
@@ -105,7 +109,8 @@ void beam_dict_make_exclusive(BeamContext *cx, const BeamType *type, BeamDict *d
 }
 
 void *beam_dict_insert(BeamContext *cx, const BeamType *type, BeamDict *dict, const void *key) {
-  beam_dict_make_exclusive(cx, type, dict);
+  if (!*dict || !(*dict)->pairs.growth || !(*dict)->pairs.growth->is_exclusive)
+    beam_dict_make_exclusive(cx, type, dict);
   BeamList *pairs = &(*dict)->pairs;
   size_t slot_count = (*dict)->slot_mask + 1;
   if (2 * (size_t)pairs->count >= slot_count)

@@ -18,6 +18,8 @@ BEAM_INLINE int64_t beam_dict_length(BeamDict dict) { return dict ? dict->pairs.
 
 // The value at `key`, or NULL.
 void *beam_dict_find(const BeamType *type, BeamDict dict, const void *key);
+// Starts to fetch what a look-up of `key` will need. The dict is not NULL.
+void beam_dict_prefetch(const BeamType *type, BeamDict dict, const void *key);
 void beam_dict_set_cause(BeamContext *cx, const BeamType *type, const void *key) BEAM_COLD;
 
 BEAM_INLINE bool beam_dict_missing(BeamContext *cx, const BeamType *type, const void *key) {

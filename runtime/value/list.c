@@ -8,7 +8,7 @@ enum { SMALLEST_ROOM = 8 };
 BeamGrowth *beam_list_regrow(BeamContext *cx, BeamList list, size_t item_size, int64_t extra) {
   int64_t capacity = list.count + list.count / 2 + extra + SMALLEST_ROOM;
   BeamGrowth *growth = beam_allocate(cx, sizeof(BeamGrowth) + item_size * (size_t)capacity);
-  *growth = (BeamGrowth){list.count, capacity, list.growth && list.growth->is_exclusive};
+  *growth = (BeamGrowth){list.count, capacity, true, list.growth && list.growth->is_exclusive};
   if (list.count && item_size) memcpy(growth + 1, list.items, item_size * (size_t)list.count);
   return growth;
 }
@@ -43,6 +43,14 @@ BeamList beam_list_slice(const BeamType *type, BeamList list, int64_t start, int
   if (start >= end) return (BeamList){0};
   beam_share(type, &list);
   return (BeamList){beam_item(type, list, start), end - start, NULL};
+}
+
+BeamList beam_list_shrink(const BeamType *type, BeamList list, int64_t start, int64_t end) {
+  if (!list.growth || !list.growth->has_one_view) return beam_list_slice(type, list, start, end);
+  start = clamp_bound(start, list.count);
+  list.growth->capacity -= start;
+  list.growth->used = BEAM_MAX(clamp_bound(end, list.count) - start, 0);
+  return (BeamList){beam_item(type, list, start), list.growth->used, list.growth};
 }
 
 BeamList beam_list_reversed(BeamContext *cx, const BeamType *type, BeamList list) {

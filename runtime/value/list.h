@@ -1,7 +1,8 @@
 // Lists. A list is a view of items that never change under it, so values share them freely.
 //
 // Appending writes in place when nothing has yet been put after the list's end, which no other view can
-// see. Replacing an item copies the list first, unless one `var` is known to hold the only view.
+// see. Replacing an item copies the list first, unless one `var` is known to hold the only view. Such a list
+// also shrinks in place, so that it can be a stack or a queue.
 #pragma once
 
 #include "value/context.h"
@@ -10,7 +11,8 @@ typedef struct BeamType BeamType;
 
 typedef struct {
   int64_t used, capacity;
-  bool is_exclusive;
+  bool has_one_view;
+  bool is_exclusive; // besides that, any of its items that have other names are marked as shared
 } BeamGrowth;
 
 // Empty when zeroed.
@@ -68,6 +70,8 @@ BEAM_INLINE void beam_list_make_exclusive(BeamContext *cx, const BeamType *type,
 // Extends `a` as a push would, so the result is exclusive if `a` was.
 BeamList beam_list_concat(BeamContext *cx, const BeamType *type, BeamList a, BeamList b);
 BeamList beam_list_slice(const BeamType *type, BeamList list, int64_t start, int64_t end);
+// A slice that takes the list's place, so that it can keep its room to grow.
+BeamList beam_list_shrink(const BeamType *type, BeamList list, int64_t start, int64_t end);
 BeamList beam_list_reversed(BeamContext *cx, const BeamType *type, BeamList list);
 bool beam_list_contains(const BeamType *type, BeamList list, const void *item);
 bool beam_list_any(BeamList list);

@@ -75,7 +75,7 @@ void beam_share(const BeamType *type, const void *value) {
   if (type->is_flat) return;
   if (type->kind == BEAM_KIND_LIST) {
     BeamGrowth *growth = ((const BeamList *)value)->growth;
-    if (growth) growth->is_exclusive = false;
+    if (growth) growth->has_one_view = growth->is_exclusive = false;
   } else if (type->kind == BEAM_KIND_DICT) {
     BeamDict dict = *(const BeamDict *)value;
     if (dict) beam_share(&(BeamType){.kind = BEAM_KIND_LIST}, &dict->pairs);

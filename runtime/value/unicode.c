@@ -6,6 +6,7 @@
 
 enum {
   LONGEST_MAPPING = 3, // in code points
+  MOST_GROWTH = 3,     // in bytes, as from ΐ to its capital
   CAPITAL_DOTTED_I = 0x130,
   COMBINING_DOT = 0x307,
   CAPITAL_SIGMA = 0x3a3,
@@ -63,23 +64,36 @@ static char *put_upper(char *out, int32_t c, BeamString text, const char *at) {
   return out;
 }
 
+// A character that was mapped lately. utf8proc takes several look-ups for each.
+typedef struct {
+  uint32_t from, size;
+  char to[8];
+} Known;
+
+enum { KNOWN_COUNT = 512 };
+
 __attribute__((noinline)) static BeamString map_unicode(BeamContext *cx, BeamString text, uint8_t a,
                                                         Mapping *put) {
-  BeamBuffer *buffer = beam_text_begin(cx);
+  static _Thread_local Known recent[2][KNOWN_COUNT];
+  char *out = beam_buffer_reserve(beam_text_begin(cx), MOST_GROWTH * text.size), *first = out;
   for (const char *at = text.data, *end = at + text.size; at < end;) {
-    char *out = beam_buffer_reserve(buffer, sizeof(BeamBytes) + LONGEST_MAPPING * BEAM_CODE_POINT_TEXT);
     BeamBytes bytes = beam_load_bytes(at);
     int ascii = __builtin_ctz(beam_byte_mask(bytes) | ~beam_first_bits((size_t)(end - at)));
-    if (ascii) {
-      beam_store_bytes(out, beam_flip_case(bytes, a));
-      beam_buffer_advance(buffer, out + ascii);
-      at += ascii;
-    } else {
+    beam_store_bytes(out, beam_flip_case(bytes, a));
+    out += ascii;
+    for (at += ascii; at < end && (*at & 0x80);) {
       const char *start = at;
-      beam_buffer_advance(buffer, put(out, (int32_t)beam_take_code_point(&at), text, start));
+      uint32_t c = beam_take_code_point(&at);
+      Known *known = &recent[a == 'a'][c % KNOWN_COUNT];
+      if (known->from != c || c == CAPITAL_SIGMA) {
+        known->from = c;
+        known->size = (uint32_t)(put(out, (int32_t)c, text, start) - out);
+        memcpy(known->to, out, sizeof known->to);
+      }
+      out = (char *)memcpy(out, known->to, sizeof known->to) + known->size;
     }
   }
-  return beam_text_end(cx);
+  return beam_arena_string(&cx->arena, first, (size_t)(out - first));
 }
 
 // `a` starts the ASCII alphabet that changes.

@@ -14,15 +14,13 @@ size_t beam_ascii_prefix(const char *data, size_t size) {
   return i;
 }
 
-static size_t sequence_size(uint8_t lead) { return lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4; }
-
 // How many bytes, at least one, belong to the non-ASCII sequence that starts `data`, even if it is broken.
 BEAM_INLINE size_t measure_sequence(const char *data, size_t size, bool *is_valid) {
   uint8_t lead = (uint8_t)data[0], second = size > 1 ? (uint8_t)data[1] : 0;
   // The second byte rules out overlong forms, surrogates and what is past U+10FFFF.
   uint8_t lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
   uint8_t highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-  size_t found = 1, expected = sequence_size(lead);
+  size_t found = 1, expected = beam_sequence_size(lead);
   if (lead >= 0xc2 && lead <= 0xf4 && second >= lowest && second <= highest)
     for (found = 2; found < BEAM_MIN(expected, size) && beam_is_continuation(data[found]);) found++;
   *is_valid = found == expected;
@@ -60,13 +58,4 @@ char *beam_put_code_point(char *out, uint32_t code_point) {
   *out++ = (char)((following ? 0xff80 >> following : 0) | code_point >> 6 * following);
   while (following--) *out++ = (char)(0x80 | (code_point >> 6 * following & 0x3f));
   return out;
-}
-
-uint32_t beam_take_code_point(const char **text) {
-  uint8_t lead = (uint8_t) * *text;
-  size_t size = sequence_size(lead);
-  uint32_t code_point = size == 1 ? lead : lead & 0x7fu >> size;
-  for (size_t i = 1; i < size; i++) code_point = code_point << 6 | ((*text)[i] & 0x3f);
-  *text += size;
-  return code_point;
 }

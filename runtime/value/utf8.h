@@ -15,5 +15,17 @@ size_t beam_utf8_valid_prefix(const char *data, size_t size) __attribute__((pure
 BeamString beam_utf8_repair(BeamContext *cx, BeamString bytes);
 
 char *beam_put_code_point(char *out, uint32_t code_point);
-// Moves `*text`, which is valid, past one code point.
-uint32_t beam_take_code_point(const char **text);
+
+BEAM_INLINE size_t beam_sequence_size(uint8_t lead) {
+  return 1u + (lead >= 0x80) + (lead >= 0xe0) + (lead >= 0xf0);
+}
+
+// Moves `*text`, which is valid and has slack, past one code point. Sizes mix, so nothing branches on them.
+BEAM_INLINE uint32_t beam_take_code_point(const char **text) {
+  uint8_t lead = (uint8_t)(*text)[0];
+  size_t size = beam_sequence_size(lead);
+  uint32_t bits = lead & 0xffu >> size;
+  for (int i = 1; i < BEAM_CODE_POINT_TEXT; i++) bits = bits << 6 | ((*text)[i] & 0x3f);
+  *text += size;
+  return bits >> 6 * (BEAM_CODE_POINT_TEXT - size);
+}
