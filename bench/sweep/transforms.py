@@ -176,6 +176,13 @@ JOBS = [
         lambda rows: rows.select("id").join(rows.select(id="user"), on="id", how="semi"),
     ),
     Job(
+        "text_lookup",
+        LINKS,
+        "let ids = rows | GroupBy(r => r.seen, Max(r => r.id)) | AsDict()\nrows | Map(r => (r.id, ids[r.seen]))",
+        "SELECT id, max(id) OVER (PARTITION BY seen) FROM rows",
+        lambda rows: rows.select("id", last=col("id").max().over("seen")),
+    ),
+    Job(
         "multimap",
         SALES,
         "let ids = rows | Map(r => (r.user, r.id)) | AsMultiMap()\nrows | Map(r => (r.id, sum(ids[r.user])))",

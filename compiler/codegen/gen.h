@@ -220,6 +220,13 @@ void gen_window(Gen *g, const Step *step, const char *element);
 void gen_result_stamp(Gen *g, const Step *step, const char *record);
 void gen_timeline_loop(Gen *g, const Step *step);
 
+// scout.c
+// Moves `cursor` on and returns the element, or else breaks or continues the loop around it.
+typedef const char *(*ScoutStep)(Gen *g, const Step *source, const char *cursor);
+// What goes before the condition of the source's loop. Empty if it has no scout.
+const char *gen_scouting(Gen *g, const Step *source, const char *cursor_type, const char *cursor,
+                         ScoutStep gen_next);
+
 // reader.c and sink.c
 const char *gen_settings(Gen *g, const char *type, Settings settings, bool is_csv, Strings members);
 void init_reader(Gen *g, const Step *step);

@@ -235,19 +235,30 @@ static void gen_group_loop(Gen *g, const Step *step) {
   CLOSE();
 }
 
-static void gen_record_loop(Gen *g, const Step *step, const char *records) {
+static const char *gen_taken_element(Gen *g, const Step *step, const char *record) {
   const Collection *output = step_output(step);
-  const char *record = format("*%s.next", records), *at = c_record_value(step, record);
-  Line *before = out_reserve(g->frame.out);
-  OPEN("for (; %s.next < %s.end; %s.next++)", records, records, records);
-  LoopMemory memory = begin_loop_memory(g, before);
-  if (step->kind == STEP_SORT && step_windows(step)) gen_result_stamp(g, step, record);
+  const char *at = c_record_value(step, record);
   if (keeps_origin(step)) at = format("beam_take_origin(cx, %s)", at);
   at = out_declare(g->frame.out, "const char *", "at",
                    keeps_stamp(step) ? format("beam_take_stamp(cx, %s)", at) : at);
   const char *element = declare_zero(g, output->type, element_hint(output));
   gen_take(g, at, AS_VALUE, (Encoded){output->type, element, output->demand});
-  gen_emit(g, output, element);
+  return element;
+}
+
+static const char *gen_scouted_element(Gen *g, const Step *step, const char *records) {
+  LINE("if (%s.next == %s.end) break;", records, records);
+  return gen_taken_element(g, step, format("*%s.next++", records));
+}
+
+static void gen_record_loop(Gen *g, const Step *step, const char *records) {
+  const char *record = format("*%s.next", records),
+             *scouting = gen_scouting(g, step, "BeamRecords", records, gen_scouted_element);
+  Line *before = out_reserve(g->frame.out);
+  OPEN("for (; %s%s.next < %s.end; %s.next++)", scouting, records, records, records);
+  LoopMemory memory = begin_loop_memory(g, before);
+  if (step->kind == STEP_SORT && step_windows(step)) gen_result_stamp(g, step, record);
+  gen_emit(g, step_output(step), gen_taken_element(g, step, record));
   end_loop_memory(g, memory, (Variables){0});
   CLOSE();
 }

@@ -57,42 +57,56 @@ static const char *csv_parser(Gen *g, Type *type) {
   return name;
 }
 
-static void gen_parsed(Gen *g, const Step *step, const char *is_parsed, const char *element,
-                       const char *text) {
-  if (step->handler) {
-    gen_tried_record(g, step, is_parsed, element, text);
-    return;
-  }
-  LINE("if (!%s)", is_parsed);
-  LINE("  return beam_record_failed(cx, &%s, %s);", step_info(g, step), text);
-  gen_emit(g, step_output(step), element);
+// One record, as C expressions. The element has a value only once `is_parsed` has been found true.
+typedef struct {
+  const char *is_parsed, *element, *text;
+} Parsed;
+
+static Parsed gen_record_parse(Gen *g, const Step *step, const char *cursor) {
+  Type *type = step_output(step)->type;
+  const char *hint = element_hint(step_output(step)), *line = format("%s.line", cursor),
+             *is_sound = format("%s.is_sound", cursor);
+  if (step->read.format == FORMAT_TEXT)
+    return (Parsed){is_sound, out_declare(g->frame.out, "BeamString", hint, line), line};
+  const char *element = declare_zero(g, type, hint);
+  if (step->read.format == FORMAT_CSV)
+    return (Parsed){format("%s(cx, &%s, &%s)", csv_parser(g, type), cursor, element), element,
+                    format("beam_csv_row_text(&%s)", cursor)};
+  file_include(&g->file, "io/json_read.h");
+  const char *json = out_declare(g->frame.out, "BeamJson", "json", format("beam_json_begin(cx, %s)", line));
+  return (Parsed){format("(%s && %s)", is_sound, gen_json_parse(g, type, json, element)), element, line};
+}
+
+static const char *c_next_record(const Step *step, const char *cursor) {
+  static const char *const steppers[] = {
+      [FORMAT_TEXT] = "line", [FORMAT_CSV] = "row", [FORMAT_JSON] = "json"};
+  return format("beam_next_%s(cx, &%s)", steppers[step->read.format], cursor);
+}
+
+static const char *gen_scouted_record(Gen *g, const Step *step, const char *cursor) {
+  LINE("if (!%s) break;", c_next_record(step, cursor));
+  Parsed record = gen_record_parse(g, step, cursor);
+  LINE("if (!%s) continue;", record.is_parsed);
+  return record.element;
 }
 
 void gen_read_loop(Gen *g, const Step *step) {
-  static const char *const steppers[] = {
-      [FORMAT_TEXT] = "line", [FORMAT_CSV] = "row", [FORMAT_JSON] = "json"};
-  FileFormat file_format = step->read.format;
-  Type *type = step_output(step)->type;
-  const char *cursor = file_format == FORMAT_CSV
-                           ? out_declare(g->frame.out, "BeamCsvRows", "rows", "beam_csv_rows(cx)")
-                           : out_declare(g->frame.out, "BeamLines", "lines", "beam_lines(cx)");
+  bool is_csv = step->read.format == FORMAT_CSV;
+  const char *type = is_csv ? "BeamCsvRows" : "BeamLines";
+  const char *cursor = out_declare(g->frame.out, type, is_csv ? "rows" : "lines",
+                                   is_csv ? "beam_csv_rows(cx)" : "beam_lines(cx)");
+  const char *scouting = gen_scouting(g, step, type, cursor, gen_scouted_record);
   Line *before = out_reserve(g->frame.out);
-  OPEN("while (beam_next_%s(cx, &%s))", steppers[file_format], cursor);
+  OPEN("while (%s%s)", scouting, c_next_record(step, cursor));
   LoopMemory memory = begin_loop_memory(g, before);
-  g->frame.allocates = type->has_containers;
-  const char *hint = element_hint(step_output(step)), *line = format("%s.line", cursor),
-             *is_sound = format("%s.is_sound", cursor);
-  if (file_format == FORMAT_TEXT) {
-    gen_parsed(g, step, is_sound, out_declare(g->frame.out, "BeamString", hint, line), line);
-  } else if (file_format == FORMAT_CSV) {
-    const char *row = declare_zero(g, type, hint);
-    gen_parsed(g, step, format("%s(cx, &%s, &%s)", csv_parser(g, type), cursor, row), row,
-               format("beam_csv_row_text(&%s)", cursor));
+  g->frame.allocates = step_output(step)->type->has_containers;
+  Parsed record = gen_record_parse(g, step, cursor);
+  if (step->handler) {
+    gen_tried_record(g, step, record.is_parsed, record.element, record.text);
   } else {
-    file_include(&g->file, "io/json_read.h");
-    const char *json = out_declare(g->frame.out, "BeamJson", "json", format("beam_json_begin(cx, %s)", line)),
-               *value = declare_zero(g, type, hint);
-    gen_parsed(g, step, format("(%s && %s)", is_sound, gen_json_parse(g, type, json, value)), value, line);
+    LINE("if (!%s)", record.is_parsed);
+    LINE("  return beam_record_failed(cx, &%s, %s);", step_info(g, step), record.text);
+    gen_emit(g, step_output(step), record.element);
   }
   end_loop_memory(g, memory, (Variables){0});
   CLOSE();

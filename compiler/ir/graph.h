@@ -119,6 +119,12 @@ typedef enum {
   STEP_VIEW,
 } StepKind;
 
+// A look-up in a view, with its key in terms of the element that the stage started from.
+typedef struct {
+  Variable *view;
+  Expr *key;
+} Lookup;
+
 // One use of a user's transform.
 typedef struct Composite {
   const struct Composite *outer;
@@ -143,6 +149,9 @@ struct Step {
     PLACED_SHARED,
     PLACED_APART
   } placement; // set by the plan: in its producer, or a function
+  // Set by the plan, if it starts a stage: the look-ups that can be foreseen, and their name for its output.
+  Vec(Lookup) lookups;
+  Variable *scouted;
   union {
     Expr *items; // STEP_CREATE: a list
     struct {

@@ -9,5 +9,6 @@ void schedule_stages(Plan *plan);
 void place_steps(Program *program);
 void find_demands(Program *program);
 void mark_sharing(Program *program);
+void foresee_lookups(const Stage *stage);
 
 void renumber_steps(Program *program);

@@ -111,5 +111,6 @@ Plan *plan_program(Program *program) {
   place_steps(program);
   find_demands(program);
   mark_sharing(program);
+  vec_each (stage, plan->stages) foresee_lookups(stage);
   return plan;
 }

@@ -80,21 +80,6 @@ static const Task *take_bundle(ShuffleSource *s, BeamWorker *worker, size_t *num
   return task;
 }
 
-// Accumulators may still point into their tables' memory, at random. Fetching ahead overlaps the cache
-// misses.
-static void prefetch_pointed(const BeamType *type, const void *value) {
-  if (type->is_flat) return;
-  if (type->kind == BEAM_KIND_OPTIONAL) {
-    prefetch_pointed(type->item, value);
-  } else if (type->field_count) {
-    for (int i = 0; i < type->field_count; i++)
-      prefetch_pointed(type->fields[i].type, beam_field(type, value, i));
-  } else {
-    __builtin_prefetch(*(char *const *)value);
-    __builtin_prefetch(*(char *const *)value + 64);
-  }
-}
-
 static BeamNext next_bundle(BeamSource *source, BeamWorker *worker) {
   ShuffleSource *s = (ShuffleSource *)source;
   Local *local = worker->input ? worker->input : (worker->input = beam_calloc(1, sizeof(Local)));
@@ -109,9 +94,10 @@ static BeamNext next_bundle(BeamSource *source, BeamWorker *worker) {
   else if (!in_place.data)
     beam_slice_read(&task->slice, &local->data);
   local->bundle = beam_list_records(in_place.data ? &in_place : &local->data, &local->records);
+  // Accumulators may still point into their tables' memory, at random.
   if (s->shuffle->pointers && s->shuffle->pile->arenas.size)
     for (BeamRecords all = local->bundle; all.next < all.end; all.next++)
-      prefetch_pointed(s->shuffle->pointers, beam_record_value(*all.next));
+      beam_prefetch_pointed(s->shuffle->pointers, beam_record_value(*all.next));
   if (!task->slice.is_sorted)
     beam_sort_records((const BeamRecord **)local->records.data,
                       (size_t)(local->bundle.end - local->bundle.next), 0, &local->scratch);

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { LOOK_AHEAD = 16 };
-
 // Views last for the rest of the run, in this arena and in those of the threads that built them.
 static BeamContext lasting;
 static _Atomic size_t memory_elsewhere;
@@ -191,10 +189,13 @@ void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList it
   const BeamType *item = type->item->fields[0].type;
   *view = dict_with_room(type, items.count);
   size_t pair_memory = 0;
-  for (int64_t i = 0; i < items.count; i++) {
-    const char *key = (char *)items.items + item->size * (size_t)i;
-    if (i + LOOK_AHEAD < items.count) beam_dict_prefetch(type, *view, key + item->size * LOOK_AHEAD);
-    beam_dict_insert(&lasting, type, view, key);
+  for (int64_t first = 0; first < items.count; first += BEAM_SCOUTED) {
+    const char *keys = (char *)items.items + item->size * (size_t)first;
+    size_t count = (size_t)BEAM_MIN(items.count - first, BEAM_SCOUTED);
+    uint32_t hashes[BEAM_SCOUTED];
+    for (size_t i = 0; i < count; i++) hashes[i] = beam_dict_hash(type, keys + item->size * i);
+    beam_dict_fetch(type, *view, hashes, (int)count);
+    for (size_t i = 0; i < count; i++) beam_dict_insert(&lasting, type, view, keys + item->size * i);
     pair_memory = type->item->size * (size_t)(*view)->pairs.count;
     check_fit(shuffle->sink.step, pair_memory, beam_limits.memory + beam_limits.memory / 4);
   }

@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 // An index of fewer slots than this grows faster, since its room costs less than moving its slots.
-enum { FIRST_SLOTS = 8, FEW_SLOTS = 1 << 14 };
+enum { FIRST_SLOTS = 8, FEW_SLOTS = 1 << 14, MOST_CACHED_SLOTS = 1 << 16 };
 
 typedef struct BeamDictSlot {
   uint32_t hash;
@@ -59,12 +59,38 @@ static void *value_in(const BeamType *type, BeamDict dict, const Slot *slot) {
   return slot->number ? beam_field(type->item, beam_item(type, dict->pairs, slot->number - 1), 1) : NULL;
 }
 
+static _Thread_local unsigned slow_finds __attribute__((tls_model("initial-exec")));
+
 void *beam_dict_find(const BeamType *type, BeamDict dict, const void *key) {
-  return dict ? value_in(type, dict, probe(type, dict, key, hash_key(type, key))) : NULL;
+  if (!dict) return NULL;
+  slow_finds += dict->slot_mask >= MOST_CACHED_SLOTS;
+  return value_in(type, dict, probe(type, dict, key, hash_key(type, key)));
 }
 
-void beam_dict_prefetch(const BeamType *type, BeamDict dict, const void *key) {
-  __builtin_prefetch(&dict->slots[hash_key(type, key) & dict->slot_mask]);
+bool beam_scouting_pays(void) {
+  bool pays = slow_finds >= BEAM_SCOUTED / 4;
+  slow_finds = 0;
+  return pays;
+}
+
+uint32_t beam_dict_hash(const BeamType *type, const void *key) { return hash_key(type, key); }
+
+// The slots lead to the pairs, and those to their strings and lists.
+void beam_dict_fetch(const BeamType *type, BeamDict dict, const uint32_t *hashes, int count) {
+  if (!dict) return;
+  const char *pairs[BEAM_SCOUTED];
+  int found = 0;
+  for (int i = 0; i < count; i++) __builtin_prefetch(&dict->slots[hashes[i] & dict->slot_mask]);
+  for (int i = 0; i < count; i++) {
+    size_t at = hashes[i] & dict->slot_mask;
+    while ((dict->slots[at].hash ^ hashes[i]) & beam_mask_if(dict->slots[at].number))
+      at = (at + 1) & dict->slot_mask;
+    if (!dict->slots[at].number) continue;
+    const char *pair = pairs[found++] = beam_item(type, dict->pairs, dict->slots[at].number - 1);
+    __builtin_prefetch(pair);
+    __builtin_prefetch(pair + type->item->size - 1);
+  }
+  for (int i = 0; i < found && !type->item->is_flat; i++) beam_prefetch_pointed(type->item, pairs[i]);
 }
 
 void beam_dict_set_cause(BeamContext *cx, const BeamType *type, const void *key) {

@@ -18,13 +18,22 @@ BEAM_INLINE int64_t beam_dict_length(BeamDict dict) { return dict ? dict->pairs.
 
 // The value at `key`, or NULL.
 void *beam_dict_find(const BeamType *type, BeamDict dict, const void *key);
-// Starts to fetch what a look-up of `key` will need. The dict is not NULL.
-void beam_dict_prefetch(const BeamType *type, BeamDict dict, const void *key);
 void beam_dict_set_cause(BeamContext *cx, const BeamType *type, const void *key) BEAM_COLD;
 
 BEAM_INLINE bool beam_dict_missing(BeamContext *cx, const BeamType *type, const void *key) {
   beam_dict_set_cause(cx, type, key);
   return false;
+}
+
+// For scouts, which fetch the memory that up to BEAM_SCOUTED look-ups will need, so that the misses overlap.
+enum { BEAM_SCOUTED = 64 };
+uint32_t beam_dict_hash(const BeamType *type, const void *key);
+void beam_dict_fetch(const BeamType *type, BeamDict dict, const uint32_t *hashes, int count);
+// Whether this thread has looked in dicts too large for the cache often enough, since it last asked.
+bool beam_scouting_pays(void);
+
+BEAM_INLINE bool beam_scout_is_due(unsigned *turn) {
+  return ++*turn % BEAM_SCOUTED == 0 && beam_scouting_pays();
 }
 
 // Makes it safe to add keys and replace values.

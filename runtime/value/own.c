@@ -70,6 +70,21 @@ void beam_own(BeamArena *arena, const BeamType *type, void *value) {
   own(&copier, type, value);
 }
 
+void beam_prefetch_pointed(const BeamType *type, const void *value) {
+  if (type->kind == BEAM_KIND_OPTIONAL) {
+    beam_prefetch_pointed(type->item, value);
+  } else if (type->field_count) {
+    for (int i = 0; i < type->field_count; i++)
+      if (!type->fields[i].type->is_flat)
+        beam_prefetch_pointed(type->fields[i].type, beam_field(type, value, i));
+  } else {
+    const char *start = *(char *const *)value;
+    __builtin_prefetch(start);
+    if (start)
+      __builtin_prefetch(start + (type->kind == BEAM_KIND_STRING ? ((const BeamString *)value)->size : 32));
+  }
+}
+
 // The items of a list need no visit: whoever next changes one copies the list, and shares them then.
 void beam_share(const BeamType *type, const void *value) {
   if (type->is_flat) return;

@@ -69,6 +69,9 @@ extern uint64_t beam_seed;
 // Moves all that `value` points to into `arena`. The result is frozen: threads may share it.
 void beam_own(BeamArena *arena, const BeamType *type, void *value);
 
+// Starts to fetch the first bytes of what `value` points to. The pointers need not be valid.
+void beam_prefetch_pointed(const BeamType *type, const void *value);
+
 // Notes that `value` is about to get a second name, so that neither may change it in place.
 void beam_share(const BeamType *type, const void *value);
 

@@ -91,3 +91,9 @@ in_every_way() {
 
 # is_sanitized: programs are built with a sanitizer, whose shadow memory does not fit under `ulimit -v`.
 is_sanitized() { [[ $CC == *-fsanitize=* ]]; }
+
+# capped MIB SECONDS COMMAND...: runs it in that much address space and time.
+capped() (
+  is_sanitized || ulimit -v $(($1 << 10))
+  timeout "$2" "${@:3}"
+)

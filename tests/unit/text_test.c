@@ -87,6 +87,8 @@ TEST(case_changes) {
   assert_text(beam_lower(cx, text("@AZ[ and More Than Sixteen")), "@az[ and more than sixteen");
   assert_text(beam_upper(cx, text("`az{ straße ﬁn ᾳ İ")), "`AZ{ STRASSE FIN ΑΙ İ");
   assert_text(beam_lower(cx, text("ΟΔΟΣ. Σ ΑΣ'Α İ")), "οδος. σ ασ'α i\u0307");
+  // Remembered mappings: two that share a place, and the one that grows the most.
+  assert_text(beam_upper(cx, text("éөéөΐΐ𐐨")), "ÉӨÉӨΙ\u0308\u0301Ι\u0308\u0301𐐀");
 }
 
 TEST(invalid_utf8) {

@@ -1,24 +1,45 @@
-# At a limit a program is accepted; past it, the error names the limit.
+# At a limit a program is accepted. Just past it, a quick error names the limit.
 
-partitions() { echo "Create(1) | Partition($1, n => 0) | Flatten() | Log()" >p.beam; }
-partitions 4096; exits 0 "$BEAMCC" check p.beam
-partitions 4097; exits 1 "$BEAMCC" check p.beam
-says_like 'p\.beam:1:[0-9]+: error: .*(4,?096|[Pp]artition)'
+# limit WRITER MOST TEXT: `WRITER N` prints a program of size N.
+limit() {
+  "$1" "$2" >p.beam
+  exits 0 capped 1024 60 "$BEAMCC" check p.beam
+  "$1" $(($2 + 1)) >p.beam
+  fails capped 1024 30 "$BEAMCC" check p.beam
+  says "$3"
+}
 
-fields() { echo "Create({$(seq -s ', ' -f 'f%g: 0' "$1")}) | Log()" >p.beam; }
-fields 4096; exits 0 "$BEAMCC" check p.beam
-fields 4097; exits 1 "$BEAMCC" check p.beam
-says_like 'p\.beam:1:[0-9]+: error: .*(4,?096|field)'
+partitions() { echo "Create(1) | Partition($1, n => 0) | Flatten() | Log()"; }
+limit partitions 4096 4,096
 
-steps() { echo "let xs = Create(1); for i in 0..$1 { xs | Log() }" >p.beam; }
-steps 1000; exits 0 "$BEAMCC" check p.beam
-steps 1000000000000; exits 1 timeout 8 "$BEAMCC" check p.beam
-says_like 'error: .*(100,?000|[Ss]teps)'
+fields() { echo "Create({$(seq -s ', ' -f 'f%g: 0' "$1")}) | Log()"; }
+limit fields 4096 4,096
 
-megabytes() { python3 -c "print('Create(1) | Log()'); print(('#' * 1023 + '\n') * 1024 * $1)" >p.beam; }
-megabytes 15; exits 0 "$BEAMCC" check p.beam
-megabytes 17; exits 1 "$BEAMCC" check p.beam
-says_like '16 ?MiB|16,?777,?216'
+steps() { echo "let xs = Create(1); for i in 1..$1 { xs | Log() }"; }
+limit steps 100000 100,000
+steps 1000000000000 >p.beam
+fails capped 1024 30 "$BEAMCC" check p.beam
+says 100,000
+
+bytes() { python3 -c "print('Create(1) | Log() '.ljust($1 - 1, '#'))"; }
+limit bytes $((16 << 20)) '16 MiB'
+
+brackets() { python3 -c "print('let x =', '(' * $1 + '1' + ')' * $1, '\nCreate(x) | Log()')"; }
+limit brackets 1000 1,000
+
+composites() {
+  echo 'transform T1(xs: PCollection[int]) { return xs | Map(x => x) }'
+  for ((i = 2; i <= $1; i++)); do echo "transform T$i(xs: PCollection[int]) { return xs | T$((i - 1))() }"; done
+  echo "Create(1) | T$1() | Log()"
+}
+limit composites 100 '100 deep'
+
+imports() {
+  echo 'let x = 1' >1.beam
+  for ((i = 2; i <= $1; i++)); do echo "import \"$((i - 1)).beam\"" >$i.beam; done
+  printf 'import "%s.beam"\nCreate(x) | Log()\n' "$1"
+}
+limit imports 100 '100 deep'
 
 # Programs at a limit also build and run.
 build wide <<<"GenerateSequence(7, 8) | Map(x => {$(seq -s ', ' -f 'f%g: x' 4096)}) | Log()"

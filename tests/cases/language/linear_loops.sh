@@ -27,8 +27,18 @@ fn interleaved() -> int {
   for i in 0..n { d[i % 50] = (d.get(i % 50) ?? "") + "0123456789abcdef" }
   return len(d[0]) * 50 // 16
 }
+fn stack() -> int {
+  var xs: list[int] = []
+  for i in 0..n { xs.push(i); xs.push(-1); xs = xs[:len(xs) - 1] }
+  return len(xs)
+}
+fn queue() -> int {
+  var q = {items: [0]}
+  for i in 1..n { q.items.push(i); q.items = q.items[1:]; q.items.push(i) }
+  return len(q.items)
+}
 
-Create(index(repeat("a")), index(repeat("é")), slice(repeat("é")), drain(repeat("é")), format(), helper(), append(),
+Create(stack(), queue(), index(repeat("a")), index(repeat("é")), slice(repeat("é")), drain(repeat("é")), format(), helper(), append(),
        nested(), inner(), interleaved()) | PAssert.All(count => count == n)
 END
 exits 0 timeout 20 ./p

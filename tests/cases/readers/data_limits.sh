@@ -12,12 +12,12 @@ wide 65536
 holds json.txt '{id: 1}\n'
 holds csv.txt '{id: 2}\n'
 
-for depth in 1002 2000000; do
+for depth in 1001 2000000; do
   nested $depth
-  fails ./p
-  says_like '1,?000|[Nn]esting'
+  fails capped 256 10 ./p --threads 2
+  says in.jsonl:1 'deeper than 1,000'
 done
 nested 2
 wide 65537
-fails ./p
-says_like '65,?536|[Cc]olumns'
+fails capped 256 10 ./p --threads 2
+says in.csv '65,536 columns'

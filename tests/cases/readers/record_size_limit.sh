@@ -12,14 +12,11 @@ long() {
   truncate -s +"$1" in.txt
   printf "$2" >>in.txt
 }
-capped() (
-  is_sanitized || ulimit -v $((4 << 20))
-  BEAM_BUNDLE_SIZE=65536 timeout 100 ./p --threads 2 "$@"
-)
-piped() { capped --input - < <(cat in.txt); }
+read_from() { BEAM_BUNDLE_SIZE=65536 capped 4096 100 ./p --threads 2 --input "$1"; }
+piped() { read_from - < <(cat in.txt); }
 
 long $limit '\r\nlast'
-exits 0 capped --input in.txt
+exits 0 read_from in.txt
 holds stdout "5\n$limit\n4\n"
 exits 0 piped
 holds stdout "5\n$limit\n4\n"
@@ -28,5 +25,5 @@ long $((limit + 1)) '\n'
 fails piped
 says '256 MiB' '-:2'
 long $((limit + 1)) ''
-fails capped --input in.txt
+fails read_from in.txt
 says '256 MiB' in.txt:2

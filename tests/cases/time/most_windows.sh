@@ -6,5 +6,5 @@ Create(0, 1) | WithTimestamps(t => from_unix(t)) | WindowInto(SlidingWindows(siz
 BEAM
 equal "$(./p --size 100000s)" "(100001, 200000)"
 equal "$(./p --size 100000s --streaming)" "(100001, 200000)"
-fails ./p --size 100001s
+fails capped 256 10 ./p --size 100001s --threads 2
 says 100,000
