@@ -118,7 +118,8 @@ JOBS = [
     Job(
         "combine_fn",
         SALES,
-        "Map(r => (r.user, r.id)) | CombinePerKey(CombineFn(create=(0, 0), add=(a, n) => (a.0 + n, a.1 + 1),\n"
+        "Map(r => (r.user, r.id)) | CombinePerKey(\n"
+        "  CombineFn(create=(0, 0), add=(a, n) => (a.0 + n, a.1 + 1),\n"
         "  merge=(a, b) => (a.0 + b.0, a.1 + b.1), extract=a => a.0 / a.1))",
         "SELECT user, avg(id) FROM rows GROUP BY ALL",
         lambda rows: rows.group_by("user").agg(col("id").mean()),
@@ -140,7 +141,8 @@ JOBS = [
     Job(
         "flatten",
         SALES,
-        "let both = (rows | Map(r => (r.id, r.region)), rows | Map(r => (r.user, r.product))) | Flatten()\nboth",
+        "let both = (rows | Map(r => (r.id, r.region)), rows | Map(r => (r.user, r.product))) | Flatten()\n"
+        "both",
         "SELECT id, region FROM rows UNION ALL SELECT user, product FROM rows",
         lambda rows: pl.concat([rows.select("id", "region"), rows.select(id="user", region="product")]),
     ),
@@ -156,7 +158,8 @@ JOBS = [
         SALES,
         "let means = rows | GroupBy(r => r.product, Max(r => r.price))\n"
         "(rows | Map(r => (r.product, r.id)), means) | Join() | Values()",
-        "SELECT id, top FROM rows JOIN (SELECT product, max(price) AS top FROM rows GROUP BY ALL) USING (product)",
+        "SELECT id, top FROM rows"
+        " JOIN (SELECT product, max(price) AS top FROM rows GROUP BY ALL) USING (product)",
         lambda rows: rows.join(rows.group_by("product").agg(top=PRICE.max()), on="product").select(
             "id", "top"
         ),
@@ -171,14 +174,16 @@ JOBS = [
     Job(
         "in_view",
         SALES,
-        "let users = rows | Map(r => r.user) | AsList()\nrows | Filter(r => r.id in users) | Map(r => {id: r.id})",
+        "let users = rows | Map(r => r.user) | AsList()\n"
+        "rows | Filter(r => r.id in users) | Map(r => {id: r.id})",
         "SELECT id FROM rows WHERE id IN (SELECT user FROM rows)",
         lambda rows: rows.select("id").join(rows.select(id="user"), on="id", how="semi"),
     ),
     Job(
         "text_lookup",
         LINKS,
-        "let ids = rows | GroupBy(r => r.seen, Max(r => r.id)) | AsDict()\nrows | Map(r => (r.id, ids[r.seen]))",
+        "let ids = rows | GroupBy(r => r.seen, Max(r => r.id)) | AsDict()\n"
+        "rows | Map(r => (r.id, ids[r.seen]))",
         "SELECT id, max(id) OVER (PARTITION BY seen) FROM rows",
         lambda rows: rows.select("id", last=col("id").max().over("seen")),
     ),

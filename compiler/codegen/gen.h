@@ -229,6 +229,8 @@ const char *gen_scouting(Gen *g, const Step *source, const char *cursor_type, co
 
 // reader.c and sink.c
 const char *gen_settings(Gen *g, const char *type, Settings settings, bool is_csv, Strings members);
+// Whether a path, a glob or a list of them can name a compressed file.
+bool may_be_compressed(Expr *paths);
 void init_reader(Gen *g, const Step *step);
 // Opens the loop over a bundle's records and writes its body.
 void gen_read_loop(Gen *g, const Step *step);

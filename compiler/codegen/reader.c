@@ -1,6 +1,8 @@
 // Readers: their settings, and the loop over a bundle's records.
 #include "codegen/gen.h"
 
+#include "io/settings.h"
+
 static const char *gen_setting(Gen *g, Setting setting, const char *fallback) {
   Expr *value = setting.value, *constant = expr_constant(value);
   if (value->type->kind != TYPE_OPTIONAL) return gen_expr(g, value);
@@ -22,13 +24,27 @@ const char *gen_settings(Gen *g, const char *type, Settings settings, bool is_cs
   return format("(%s){%s}", type, strings_join(members, ", "));
 }
 
+bool may_be_compressed(Expr *paths) {
+  const Expr *constant = expr_constant(paths);
+  if (!constant) return true;
+  vec_each (path, constant->operands)
+    if (may_be_compressed(path)) return true;
+  if (constant->kind != EXPR_STRING) return false;
+  const char *path = text_copy(constant->string.data, constant->string.size).data,
+             *extension = strrchr(path, '.');
+  return beam_codec_of(path) != BEAM_PLAIN || strpbrk(extension ? extension : path, "*?]\\");
+}
+
 void init_reader(Gen *g, const Step *step) {
   static const char *const formats[] = {[FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json"};
   FileFormat file_format = step->read.format;
   file_include(&g->file, file_format == FORMAT_CSV ? "io/csv_read.h" : "io/read.h");
   declare_object(g, step, "BeamSource *", "reader", NULL);
+  Strings members = {0};
+  if (may_be_compressed(setting_find(step->read.settings, "paths")))
+    vec_push(&members, ".decompressed = beam_decompressed");
   const char *settings =
-      gen_settings(g, "BeamReadSettings", step->read.settings, file_format == FORMAT_CSV, (Strings){0});
+      gen_settings(g, "BeamReadSettings", step->read.settings, file_format == FORMAT_CSV, members);
   const char *type = file_format == FORMAT_TEXT ? "" : format("%s, ", describe(g, step_output(step)->type));
   LINE("%s = beam_%s_source(&%s, %s%s);", step_code(g, step)->object, formats[file_format],
        step_info(g, step), type, settings);

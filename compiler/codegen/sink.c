@@ -49,6 +49,8 @@ void init_writer(Gen *g, const Step *step) {
                  step->write.format == FORMAT_LOG ? "log" : "writer", is_csv ? ".writer.sink" : ".sink");
   Strings members = {0};
   if (step->write.by) vec_push(&members, ".is_keyed = true");
+  if (step->write.format != FORMAT_LOG && may_be_compressed(setting_find(step->write.settings, "path")))
+    vec_push(&members, ".compressor_for = beam_compressor_for");
   const char *object = step_code(g, step)->object, *info = step_info(g, step);
   const char *settings = step->write.format == FORMAT_LOG
                              ? "(BeamWriteSettings){.path = BEAM_STRING(\"-\")}"

@@ -1,5 +1,6 @@
 // Compresses one block of an output file.
-#include "io/stream.h"
+#include "io/settings.h"
+#include "io/write.h"
 
 #include <libdeflate.h>
 #include <zstd.h>
@@ -27,6 +28,7 @@ static void compress_zstd(BeamBuffer *out, const char *data, size_t size) {
   ZSTD_freeCCtx(context);
 }
 
-void beam_compress(BeamCodec codec, BeamBuffer *out, const char *data, size_t size) {
-  (codec == BEAM_GZIP ? compress_gzip : compress_zstd)(out, data, size);
+BeamCompressor *beam_compressor_for(const char *path) {
+  BeamCodec codec = beam_codec_of(path);
+  return codec == BEAM_GZIP ? compress_gzip : codec == BEAM_ZSTD ? compress_zstd : NULL;
 }

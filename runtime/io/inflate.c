@@ -1,7 +1,7 @@
 // Reads gzip and zstd, every member.
 #include "io/inflate.h"
 
-#include "io/scan.h"
+#include "io/read.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -57,7 +57,7 @@ static const char *step_zlib(BeamInflater *inflater, char *out, size_t room, siz
 
 static void free_zlib(BeamStream *stream) { inflateEnd(&((Zlib *)stream)->z); }
 
-BeamStream *beam_stream_gunzip(BeamStream *below) {
+static BeamStream *gunzip(BeamStream *below) {
   BeamStream *fast = beam_kernel() == &beam_kernel_baseline ? NULL : beam_stream_gunzip_isal(below);
   if (fast) return fast;
   Zlib *zlib = beam_malloc(sizeof *zlib);
@@ -84,10 +84,15 @@ static const char *step_zstd(BeamInflater *inflater, char *out, size_t room, siz
 
 static void free_zstd(BeamStream *stream) { ZSTD_freeDStream(((Zstd *)stream)->state); }
 
-BeamStream *beam_stream_unzstd(BeamStream *below) {
+static BeamStream *unzstd(BeamStream *below) {
   Zstd *zstd = beam_malloc(sizeof *zstd);
   *zstd = (Zstd){{.step = step_zstd}, ZSTD_createDStream()};
   if (!zstd->state) beam_die("out of memory");
   ZSTD_DCtx_setParameter(zstd->state, ZSTD_d_windowLogMax, ZSTD_LARGEST_WINDOW);
   return beam_inflater_init(&zstd->inflater, below, free_zstd);
+}
+
+BeamStream *beam_decompressed(BeamStream *file) {
+  BeamCodec codec = beam_codec_of(file->path);
+  return codec == BEAM_GZIP ? gunzip(file) : codec == BEAM_ZSTD ? unzstd(file) : file;
 }

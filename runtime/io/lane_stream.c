@@ -52,11 +52,9 @@ static void drop_front(BeamReading *reading, size_t count) {
 static bool open_lane(BeamContext *cx, BeamLane *lane, BeamReading *reading) {
   BeamReader *reader = lane->input.reader;
   if (!(lane->file = beam_stream_open(cx, lane->input.path, &reader->source.is_stopped))) return false;
-  BeamCodec codec = beam_codec_of(lane->input.path);
   lane->stream = &lane->file->stream;
   lane->file->bytes_read = &reader->source.bytes_read;
-  if (codec != BEAM_PLAIN)
-    lane->stream = (codec == BEAM_GZIP ? beam_stream_gunzip : beam_stream_unzstd)(lane->stream);
+  if (reader->settings.decompressed) lane->stream = reader->settings.decompressed(lane->stream);
   if (reader->encoding) lane->stream = beam_stream_decode(lane->stream, reader->encoding);
   do {
     if (!fill_more(cx, lane, reading)) return false;

@@ -36,7 +36,7 @@ static void write_in_turn(const BeamJob *job, BeamWorker *worker) {
   BeamOutput *output = job->target;
   BeamBuffer packed = {0};
   (void)worker;
-  if (output->codec != BEAM_PLAIN) beam_compress(output->codec, &packed, job->data, job->size);
+  if (output->compress) output->compress(&packed, job->data, job->size);
   beam_lock(&output->monitor);
   while (output->turns_done < job->position) beam_wait(&output->monitor);
   beam_unlock(&output->monitor);
@@ -58,7 +58,7 @@ static void allocate_ahead(BeamOutput *output) {
 }
 
 static void add_write(BeamOutput *output, BeamWorker *worker, const char *data, size_t size, bool owns_data) {
-  bool is_placed = output->target && output->codec == BEAM_PLAIN;
+  bool is_placed = output->target && !output->compress;
   beam_add_job(worker, (BeamJob){is_placed ? write_placed : write_in_turn, output, (char *)data, size,
                                  is_placed ? output->size : output->turns_given++, owns_data});
   output->size += (int64_t)size;
@@ -148,7 +148,7 @@ bool beam_output_is_continued(BeamOutput *output, BeamWorker *worker, BeamString
   int fd = output->is_appended ? open(output->path, O_RDONLY | O_CLOEXEC) : -1;
   if (fd < 0) return false;
   int64_t size = lseek(fd, 0, SEEK_END);
-  if (size > 0 && output->codec == BEAM_PLAIN) {
+  if (size > 0 && !output->compress) {
     char *start = beam_malloc(header.size), last = '\n';
     if (!beam_read_fully(fd, start, header.size, 0) || memcmp(start, header.data, header.size) != 0)
       beam_step_die(output->step, "cannot append to %s, which does not start with this writer's header",
@@ -172,7 +172,7 @@ void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data
     spool.waiting += output->pending.capacity - capacity;
     // Many files get more memory, so that their pieces of the spool are not tiny.
     if (spool.waiting > SPOOL_MEMORY + 256 * beam_outputs().count) flush_to_spool(output);
-  } else if (output->codec != BEAM_PLAIN) {
+  } else if (output->compress) {
     append_compressed(output, worker, data, size);
   } else if (output->target && size < SMALLEST_WRITE) {
     if (!output->pending.data) beam_buffer_reserve(&output->pending, (size_t)3 * SMALLEST_WRITE);
@@ -189,7 +189,7 @@ static void read_spool(const BeamOutput *output, void *out, BeamExtent extent) {
 }
 
 static void write_now(BeamOutput *output, BeamWorker *worker, BeamBuffer *bytes) {
-  if (output->codec == BEAM_PLAIN)
+  if (!output->compress)
     add_write(output, worker, bytes->data, bytes->size, false);
   else
     append_compressed(output, worker, bytes->data, bytes->size);
@@ -221,8 +221,7 @@ void beam_output_drain(BeamOutput *output, BeamWorker *worker) {
   beam_append_bytes(bytes, last.data, last.size);
   write_now(output, worker, bytes);
   // Even an empty compressed file has one member.
-  if (output->pending.size || (output->codec != BEAM_PLAIN && output->size == 0))
-    write_pending(output, worker);
+  if (output->pending.size || (output->compress && output->size == 0)) write_pending(output, worker);
   beam_run_jobs(worker);
   if (output->allocated && ftruncate(output->fd, output->size) != 0) beam_output_failed(output);
   beam_buffer_free(&last);

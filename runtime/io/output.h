@@ -4,13 +4,14 @@
 // shared spool and are written at the end, so there can be any number of them under any `ulimit -n`.
 #pragma once
 
-#include "io/stream.h"
+#include "exec/worker.h"
+#include "io/write.h"
 
 typedef struct BeamOutput BeamOutput;
 
 // Ends the run if the file cannot be written, or if another writer has it. `-` is standard output, which all
 // share. Like appending, it is for one thread at a time.
-BeamOutput *beam_output_open(const BeamStep *step, const char *path, BeamCodec codec);
+BeamOutput *beam_output_open(const BeamStep *step, const char *path, BeamCompressor *compress);
 bool beam_output_is_standard(const BeamOutput *output);
 // Whether this run writes to `path`.
 bool beam_output_exists(const char *path);

@@ -21,7 +21,7 @@ struct BeamOutput {
   bool is_swapped;  // so that `temp_path` now names the old file
   bool is_appended; // to the file itself, by a stream
   unsigned mode;
-  BeamCodec codec;
+  BeamCompressor *compress;
   int fd; // -1 while it waits in the spool
   BeamBuffer pending;
   BeamExtent extents[BEAM_EXTENTS];

@@ -138,13 +138,13 @@ static void open_file(BeamOutput *output) {
   (beam_is_streaming ? open_appended : open_unnamed)(output);
 }
 
-BeamOutput *beam_output_open(const BeamStep *step, const char *path, BeamCodec codec) {
+BeamOutput *beam_output_open(const BeamStep *step, const char *path, BeamCompressor *compress) {
   bool is_standard = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
   if (is_standard && outputs.standard) return outputs.standard;
   BeamOutput *output = beam_malloc(sizeof *output);
   *output = (BeamOutput){.step = step,
                          .path = beam_sprintf("%s", is_standard ? "standard output" : path),
-                         .codec = codec,
+                         .compress = compress,
                          .fd = is_standard ? STDOUT_FILENO : -1};
   beam_append_bytes(&outputs.all, &output, sizeof(BeamOutput *));
   if (is_standard)

@@ -12,7 +12,11 @@ typedef struct {
   BeamString delimiter, decimal, time_format;
   bool has_header, has_nulls;
   BeamList nulls;
+  // `beam_decompressed`, or NULL if no path can need it, which keeps its libraries out of the program.
+  struct BeamStream *(*decompressed)(struct BeamStream *);
 } BeamReadSettings;
+
+struct BeamStream *beam_decompressed(struct BeamStream *file);
 
 // These check their arguments and find their files at once, so that a mistake shows before any work is done.
 BeamSource *beam_text_source(const BeamStep *step, BeamReadSettings settings);

@@ -5,6 +5,15 @@
 #include <iconv.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
+
+BeamCodec beam_codec_of(const char *path) {
+  const char *extension = strrchr(path, '.');
+  return !extension                           ? BEAM_PLAIN
+         : strcasecmp(extension, ".gz") == 0  ? BEAM_GZIP
+         : strcasecmp(extension, ".zst") == 0 ? BEAM_ZSTD
+                                              : BEAM_PLAIN;
+}
 
 static bool is_encoding(const char *text, size_t size) {
   char name[64] = "";

@@ -8,20 +8,11 @@
 #include <iconv.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { PIPE_SIZE = 1 << 20, STOP_CHECK_MILLISECONDS = 50 };
-
-BeamCodec beam_codec_of(const char *path) {
-  const char *extension = strrchr(path, '.');
-  return !extension                           ? BEAM_PLAIN
-         : strcasecmp(extension, ".gz") == 0  ? BEAM_GZIP
-         : strcasecmp(extension, ".zst") == 0 ? BEAM_ZSTD
-                                              : BEAM_PLAIN;
-}
 
 bool beam_stream_is_ready(BeamFileStream *file, int milliseconds) {
   if (beam_is_interrupted && !file->is_interrupted) {

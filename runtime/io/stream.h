@@ -2,10 +2,7 @@
 #pragma once
 
 #include "exec/worker.h"
-
-typedef enum { BEAM_PLAIN, BEAM_GZIP, BEAM_ZSTD } BeamCodec;
-
-BeamCodec beam_codec_of(const char *path);
+#include "io/settings.h"
 
 typedef struct BeamStream BeamStream;
 
@@ -40,13 +37,8 @@ void beam_read_failed(BeamContext *cx, const char *path);
 // Closes every layer.
 void beam_stream_close(BeamStream *stream);
 
-BeamStream *beam_stream_gunzip(BeamStream *below);
-BeamStream *beam_stream_unzstd(BeamStream *below);
 // Text that is invalid in `encoding` comes out as invalid UTF-8, so that just its record fails.
 BeamStream *beam_stream_decode(BeamStream *below, const char *encoding);
 
 // For a layer: reads more from below, keeping what is unused. False on failure.
 bool beam_stream_refill(BeamStream *stream, BeamContext *cx);
-
-// Appends `data` as one whole gzip member or zstd frame.
-void beam_compress(BeamCodec codec, BeamBuffer *out, const char *data, size_t size);

@@ -62,6 +62,12 @@ static char *pattern_of(const BeamWriter *writer) {
   return beam_sprintf("%.*s", (int)writer->settings.path.size, writer->settings.path.data);
 }
 
+static BeamOutput *open_output(const BeamWriter *writer, const char *path, const char *pattern) {
+  const BeamWriteSettings *settings = &writer->settings;
+  return beam_output_open(writer->sink.step, path,
+                          settings->compressor_for ? settings->compressor_for(pattern) : NULL);
+}
+
 static void open_keyed(BeamWriter *writer, BeamTarget *target) {
   char *pattern = pattern_of(writer), *name = encode_key(target->key);
   const char *star = strchr(pattern, '*'), *part = star;
@@ -71,7 +77,7 @@ static void open_keyed(BeamWriter *writer, BeamTarget *target) {
                   beam_quoted(&(BeamContext){0}, target->key));
   char *path = beam_sprintf("%s%.*s%s%s", strcmp(pattern, "*") == 0 ? "./" : "", (int)(star - pattern),
                             pattern, name, star + 1);
-  target->output = beam_output_open(writer->sink.step, path, beam_codec_of(pattern));
+  target->output = open_output(writer, path, pattern);
   free(pattern);
   free(name);
   free(path);
@@ -243,7 +249,7 @@ void beam_writer_init(BeamWriter *writer, const BeamStep *step, BeamWriteSetting
   if (settings.is_keyed) return;
   char *path = pattern_of(writer);
   writer->target = beam_allocate(&writer->memory, sizeof(BeamTarget));
-  *writer->target = (BeamTarget){.output = beam_output_open(step, path, beam_codec_of(path))};
+  *writer->target = (BeamTarget){.output = open_output(writer, path, path)};
   if (!writer->is_segmented && beam_output_is_standard(writer->target->output)) share_standard_slot(writer);
   free(path);
 }

@@ -4,6 +4,12 @@
 #include "exec/stage.h"
 #include "value/dict.h"
 
+// Appends `data` as one whole gzip member or zstd frame.
+typedef void BeamCompressor(BeamBuffer *out, const char *data, size_t size);
+
+// NULL for a plain file.
+BeamCompressor *beam_compressor_for(const char *path);
+
 // A writer's arguments. A string whose `data` is NULL was not given.
 typedef struct {
   BeamString path;
@@ -11,6 +17,8 @@ typedef struct {
   BeamString header; // a line of text
   BeamString delimiter, time_format;
   bool has_header, spreadsheet;
+  // `beam_compressor_for`, or NULL if the path cannot need it, which keeps its libraries out of the program.
+  BeamCompressor *(*compressor_for)(const char *path);
 } BeamWriteSettings;
 
 typedef struct BeamWriter {
