@@ -1,7 +1,6 @@
 // Takes the rows that a stage makes to their files.
-#include "io/write.h"
+#include "io/write_target.h"
 
-#include "io/output.h"
 #include "io/settings.h"
 #include "value/text.h"
 
@@ -12,37 +11,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { STALE_FILES_NAMED = 3, RECENT_BITS = 15 };
-
-// One file of a writer.
-typedef struct BeamTarget {
-  BeamString key;
-  BeamOutput *output; // with `by=`, opened when its first row is committed
-  const BeamRowHeader *header;
-  bool is_started;
-} BeamTarget;
-
-typedef struct {
-  BeamTarget *target;
-  const BeamRowHeader *header;
-  size_t size; // of the rows that follow
-} Segment;
-
-// A key of up to 15 bytes, padded with zeros, and then its size.
-typedef struct {
-  uint64_t words[2];
-  BeamTarget *target;
-} Recent;
-
-typedef struct {
-  Recent *recent; // a cache in front of `targets`
-  BeamContext memory;
-  BeamDict targets;
-  size_t open_at; // where the segment that is being filled starts, in a buffer that is not empty
-} Local;
+enum { STALE_FILES_NAMED = 3 };
 
 static BeamWriter *writers;
-static BeamMonitor targets_lock;
 
 static char *encode_key(BeamString key) {
   if (key.size == 0 || beam_string_equal(key, BEAM_NULL_KEY))
@@ -83,7 +54,7 @@ static void open_keyed(BeamWriter *writer, BeamTarget *target) {
   free(path);
 }
 
-static void start_target(BeamWriter *writer, BeamWorker *worker, BeamTarget *target, BeamString header) {
+void beam_target_start(BeamWriter *writer, BeamWorker *worker, BeamTarget *target, BeamString header) {
   if (!target->output) open_keyed(writer, target);
   target->is_started = true;
   BeamString start = writer->settings.has_header && header.size
@@ -93,14 +64,14 @@ static void start_target(BeamWriter *writer, BeamWorker *worker, BeamTarget *tar
     beam_output_append(target->output, worker, start.data, start.size);
 }
 
-static void flush_files(BeamSink *sink, BeamWorker *worker) {
+void beam_writer_pause(BeamSink *sink, BeamWorker *worker) {
   (void)sink;
   beam_outputs_flush(worker);
 }
 
 static void start_now(BeamWriter *writer, BeamString header) {
   BeamWorker worker = {0};
-  start_target(writer, &worker, writer->target, header);
+  beam_target_start(writer, &worker, writer->target, header);
   beam_run_jobs(&worker);
   beam_outputs_flush(&worker);
   beam_worker_free(&worker);
@@ -120,108 +91,6 @@ static void commit_plain(BeamSink *sink, BeamWorker *worker, BeamBuffer *rows) {
   beam_output_append(((BeamWriter *)sink)->target->output, worker, rows->data, rows->size);
 }
 
-static BeamTarget **slot_for(BeamContext *memory, BeamDict *targets, BeamString key) {
-  BeamTarget **slot = beam_dict_find(&beam_type_names, *targets, &key);
-  if (slot) return slot;
-  beam_own(&memory->arena, &beam_type_string, &key);
-  return beam_dict_insert(memory, &beam_type_names, targets, &key);
-}
-
-static BeamTarget *look_up_target(BeamWriter *writer, Local *local, BeamString key) {
-  BeamTarget **cached = slot_for(&local->memory, &local->targets, key);
-  if (*cached) return *cached;
-  beam_lock(&targets_lock);
-  BeamTarget **shared = slot_for(&writer->target_memory, &writer->targets, key);
-  if (!*shared) {
-    *shared = beam_allocate(&writer->target_memory, sizeof(BeamTarget) + key.size + BEAM_SLACK);
-    **shared = (BeamTarget){.key = {memcpy(*shared + 1, key.data, key.size), key.size}};
-    ((char *)(*shared + 1))[key.size] = 0;
-  }
-  *cached = *shared;
-  beam_unlock(&targets_lock);
-  return *cached;
-}
-
-static BeamTarget *find_target(BeamWriter *writer, Local *local, BeamString key) {
-  if (key.size > 15) return look_up_target(writer, local, key);
-  BeamBytes bytes = beam_load_bytes(key.data) & (BeamBytes)((BeamBytes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
-                                                                        12, 13, 14, 15} < (uint8_t)key.size);
-  uint64_t first = beam_load64(&bytes), second = beam_load64((char *)&bytes + 8) | (uint64_t)(key.size + 1)
-                                                                                       << 56;
-  Recent *recent =
-      &local->recent[(first * 0x9e3779b97f4a7c15 ^ second * 0xc2b2ae3d27d4eb4f) >> (64 - RECENT_BITS)];
-  if (BEAM_UNLIKELY((recent->words[0] ^ first) | (recent->words[1] ^ second)))
-    *recent = (Recent){{first, second}, look_up_target(writer, local, key)};
-  return recent->target;
-}
-
-static Segment segment_at(const BeamBuffer *rows, size_t at) {
-  Segment segment;
-  memcpy(&segment, rows->data + at, sizeof segment);
-  return segment;
-}
-
-static void close_segment(const Local *local, BeamBuffer *rows) {
-  if (rows->size)
-    beam_store64(rows->data + local->open_at + offsetof(Segment, size),
-                 rows->size - local->open_at - sizeof(Segment));
-}
-
-BeamBuffer *beam_segment(BeamContext *cx, BeamWriter *writer, BeamString key, const BeamRowHeader *header) {
-  Local *local = cx->locals[writer->sink.slot];
-  BeamBuffer *rows = beam_output(cx, &writer->sink);
-  Segment wanted = {writer->target ? writer->target : find_target(writer, local, key), header, 0};
-  // With `by=`, whether a row follows one of the same key is a toss-up, which costs more to test than it
-  // saves.
-  if (writer->target && rows->size && segment_at(rows, local->open_at).header == header) return rows;
-  close_segment(local, rows);
-  local->open_at = rows->size;
-  memcpy(beam_buffer_reserve(rows, sizeof wanted), &wanted, sizeof wanted);
-  rows->size += sizeof wanted;
-  return rows;
-}
-
-static void seal_segments(BeamSink *sink, BeamWorker *worker, BeamBuffer *rows) {
-  close_segment(worker->cx.locals[sink->slot], rows);
-}
-
-static void check_header(const BeamWriter *writer, const BeamRowHeader *first, const BeamRowHeader *next) {
-  if (beam_string_equal(first->line, next->line)) return;
-  beam_step_die(writer->sink.step,
-                "rows with different columns cannot go to one CSV file:\n    %s has %.*s    %s has %.*s"
-                "  declare the columns that they share, and drop the `...`",
-                first->path, (int)first->line.size, first->line.data, next->path, (int)next->line.size,
-                next->line.data);
-}
-
-static void commit_segments(BeamSink *sink, BeamWorker *worker, BeamBuffer *rows) {
-  BeamWriter *writer = (BeamWriter *)sink;
-  for (size_t at = 0; at < rows->size;) {
-    Segment segment = segment_at(rows, at);
-    BeamTarget *target = segment.target;
-    if (!target->is_started) {
-      target->header = segment.header;
-      start_target(writer, worker, target, segment.header ? segment.header->line : BEAM_STRING(""));
-    } else if (target->header != segment.header) {
-      check_header(writer, target->header, segment.header);
-    }
-    beam_output_append(target->output, worker, rows->data + at + sizeof segment, segment.size);
-    at += sizeof segment + segment.size;
-  }
-}
-
-static void new_local(BeamSink *sink, BeamWorker *worker) {
-  Local *local = worker->cx.locals[sink->slot] = beam_calloc(1, sizeof(Local));
-  if (!((BeamWriter *)sink)->target) local->recent = beam_calloc(1 << RECENT_BITS, sizeof(Recent));
-}
-
-static void free_local(BeamSink *sink, BeamWorker *worker) {
-  Local *local = worker->cx.locals[sink->slot];
-  beam_context_free(&local->memory);
-  free(local->recent);
-  free(local);
-}
-
 // Writers to standard output share one buffer, so that their rows interleave as their elements do.
 static void share_standard_slot(BeamWriter *writer) {
   static const BeamSink *first;
@@ -231,9 +100,7 @@ static void share_standard_slot(BeamWriter *writer) {
 
 void beam_writer_init(BeamWriter *writer, const BeamStep *step, BeamWriteSettings settings) {
   static const BeamSinkOps plain = {BEAM_SINK_WRITER, .begin = begin_plain, .seal = seal_plain,
-                                    .commit = commit_plain, .pause = flush_files};
-  static const BeamSinkOps segmented = {BEAM_SINK_WRITER,          .enter = new_local,  .seal = seal_segments,
-                                        .commit = commit_segments, .leave = free_local, .pause = flush_files};
+                                    .commit = commit_plain, .pause = beam_writer_pause};
   const char *problem = beam_output_path_problem(settings.path.data, settings.path.size, settings.is_keyed);
   if (problem)
     beam_step_die(step, "cannot write \"%.*s\": %s", (int)settings.path.size, settings.path.data, problem);
@@ -242,7 +109,7 @@ void beam_writer_init(BeamWriter *writer, const BeamStep *step, BeamWriteSetting
   writer->is_segmented |= settings.is_keyed;
   if (settings.header.data)
     writer->preamble = beam_arena_concat(&writer->memory.arena, settings.header, BEAM_STRING("\n"));
-  beam_sink_init(&writer->sink, writer->is_segmented ? &segmented : &plain, step);
+  beam_sink_init(&writer->sink, writer->is_segmented ? &beam_segmented_ops : &plain, step);
   if (beam_cluster && !beam_cluster->choose_path(writer)) return;
   writer->next = writers;
   writers = writer;

@@ -30,6 +30,7 @@ typedef struct BeamWriter {
   bool is_segmented;
   struct BeamTarget *target; // without `by=`
   BeamDict targets;          // with it, by key
+  struct BeamTarget *first_targets;
   BeamContext memory;
   BeamContext target_memory; // apart, as it changes while other threads read a little past the preamble
   struct BeamWriter *next;
