@@ -25,28 +25,46 @@ BEAM_INLINE char *put_trimmed_digits(char *out, uint64_t n) {
   return out + 32 - __builtin_clz(beam_byte_mask((BeamBytes)(digits != 0)) | 1);
 }
 
-// The first `places` + 1 digits of the shortest decimal for `fraction` / 2^64, in a float that has
-// `bits` bits after its point.
-//
-// `places` is the most at which decimals lie further apart than floats. So at most one of them rounds to this
-// float, and it is then the shortest. If none does, the nearest with one more digit does. All the products
-// are exact, and nothing branches on the data, which makes this much quicker than Dragonbox on mixed lengths.
-BEAM_INLINE uint64_t shortest_fraction(uint64_t fraction, int bits, int places) {
-  const uint64_t scale = beam_powers_of_ten[places], half_gap = scale << (63 - bits);
+// A fraction of 2^64, from a float with `bits` bits after its point, cut after some decimal places.
+typedef struct {
+  uint64_t digits, rest;
+  bool is_enough; // the digits, which are then rounded, read back as the same float
+} Cut;
+
+// Decimals of that many places must lie further apart than the floats, so that at most one rounds to this
+// one.
+BEAM_INLINE Cut cut_fraction(uint64_t fraction, int bits, uint64_t scale) {
   __uint128_t scaled = (__uint128_t)fraction * scale;
-  uint64_t digits = (uint64_t)(scaled >> 64), rest = (uint64_t)scaled;
-  __uint128_t next = (__uint128_t)rest * 10;
+  uint64_t rest = (uint64_t)scaled, half_gap = scale << (63 - bits), rounds_up = rest + half_gap < rest;
+  return (Cut){(uint64_t)(scaled >> 64) + rounds_up, rest, rest + half_gap < 2 * half_gap};
+}
+
+// The first `places` + 1 digits of the shortest decimal, where `places` is the most that can be cut. If those
+// are not enough, the nearest with one more digit is. All the products are exact, and nothing branches on the
+// data, which makes this much quicker than Dragonbox on mixed lengths.
+BEAM_INLINE uint64_t shortest_fraction(uint64_t fraction, int bits, int places) {
+  Cut cut = cut_fraction(fraction, bits, beam_powers_of_ten[places]);
+  __uint128_t next = (__uint128_t)cut.rest * 10;
   uint64_t last = (uint64_t)((next + INT64_MAX + (next >> 64 & 1)) >> 64); // a half goes to even
-  uint64_t rounds_up = rest + half_gap < rest, needs_last = rest + half_gap >= 2 * half_gap;
-  return (digits + rounds_up) * 10 + (last & -needs_last);
+  return cut.digits * 10 + (last & beam_mask_if(!cut.is_enough));
+}
+
+// Like `put_trimmed_digits`, for four.
+BEAM_INLINE char *put_few_digits(char *out, uint32_t n) {
+  uint64_t digits = beam_split_pairs(n / 100 | n % 100 << 16, 0x000f000f);
+  beam_store64(out, digits | BEAM_ZEROS);
+  return out + 4 - __builtin_clz((uint32_t)digits | 1) / 8;
 }
 
 // For a float with 1 to 63 bits after its binary point: from about 0.0005 to 4.5e15.
 BEAM_INLINE char *put_fixed_point(char *out, uint64_t significand, int bits) {
   int places = bits * 1233 >> 12; // bits * log10(2)
-  uint64_t digits = shortest_fraction(significand << (64 - bits), bits, places);
+  uint64_t fraction = significand << (64 - bits);
   out = beam_put_unsigned(out, significand >> bits);
   *out++ = '.';
+  Cut few = cut_fraction(fraction, bits, 10000); // as in prices, and most that people write
+  if (places >= 4 && few.is_enough) return put_few_digits(out, (uint32_t)few.digits);
+  uint64_t digits = shortest_fraction(fraction, bits, places);
   int extra = places + 1 - VECTOR_DIGITS;
   if (BEAM_LIKELY(extra <= 0)) return put_trimmed_digits(out, digits * beam_powers_of_ten[-extra]);
   uint64_t tail = digits % VECTOR_SCALE;

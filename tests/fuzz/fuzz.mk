@@ -14,6 +14,10 @@ SEEDS_timestamp := $(wildcard tests/fuzz/seeds/*.time)
 .PHONY: fuzz $(FUZZ_RUNS)
 fuzz: | $(AFTER_DEPS)
 	@$(MAKE) --keep-going BUILD=$(BUILD)/fuzz SANITIZE='$(FUZZ_SANITIZE)' $(if $(TARGET),fuzz-$(TARGET),$(FUZZ_RUNS))
+ifneq ($(filter compiler,$(or $(TARGET),compiler)),)
+	@$(MAKE) all
+	@tests/fuzz/compile_accepted.sh $(BUILD)/beamcc $(BUILD)/fuzz/runs/compiler/corpus
+endif
 
 # Leaks are not sought: a reader's paths and headers are meant to last until exit.
 $(FUZZ_RUNS): fuzz-%: $(BUILD)/%_fuzz

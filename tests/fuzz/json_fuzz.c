@@ -24,10 +24,21 @@ static const char *parse_every_way(const BeamJson *json, const char *at) {
   return end;
 }
 
+// A guess that is taken gives what reading the key does.
+static const char *parse_key(const BeamJson *json, const char *start, BeamJsonGuess *guess) {
+  BeamString key = BEAM_STRING(""), guessed;
+  const char *value = beam_json_key(json, start, &key), *at = start;
+  if (beam_json_guessed_key(json, &at, guess, &guessed))
+    assert(at == value && beam_string_equal(key, guessed));
+  if (value) *guess = beam_json_guess(start, key, 0);
+  return value;
+}
+
 static bool parse_object(const BeamJson *json) {
   const char *at = json->start;
+  BeamJsonGuess guess = {0};
   for (bool more = beam_json_first(json, &at, '{'); more; more = beam_json_next(json, &at, '{'))
-    if (!(at = beam_json_key(json, at, NULL)) || !(at = parse_every_way(json, at))) return false;
+    if (!(at = parse_key(json, at, &guess)) || !(at = parse_every_way(json, at))) return false;
   return beam_json_ends(json, at);
 }
 
