@@ -60,7 +60,7 @@ static BeamReading *take_piece(BeamReader *reader, BeamLane *lane) {
 // A decompressor runs at half its speed if its window keeps moving between cores, so it stays with one
 // thread.
 static void cut_bundle(BeamReader *reader, BeamLane *lane, BeamWorker *worker) {
-  BeamReading *reading = begin_reading(reader, lane);
+  BeamReading *reading = worker->input = begin_reading(reader, lane); // for `beam_chunk`
   lane->state = BEAM_LANE_BUSY;
   beam_unlock(&reader->monitor);
   BeamLaneState state = beam_lane_cut(&worker->cx, lane, reading);
