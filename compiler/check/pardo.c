@@ -179,7 +179,10 @@ static void check_dofn(Checker *c, Emitter *emitter, const Closure *dofn, Span s
     error_at(c, dofn->routine->name.span, "a dofn needs `fn process(element: T)`");
   step->pardo.body = check_method(c, "process", EXPRS(element_of(step)), emitter);
   life->is_stateful = is_stateful(dofn->routine);
-  if (map_get(&c->at.scope->bindings, "on_timer")) {
+  const Binding *on_timer = map_get(&c->at.scope->bindings, "on_timer");
+  if (on_timer && !life->is_stateful) {
+    error_at(c, on_timer->span, "`on_timer` must be a method: `fn on_timer(key: K)`");
+  } else if (on_timer) {
     life->key = variable_new(VARIABLE_BORROWED, "key", type_field(step->element->type, 0));
     life->on_timer = check_method(c, "on_timer", EXPRS(expr_variable(span, life->key)), emitter);
   }
