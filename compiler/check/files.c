@@ -24,8 +24,16 @@ static void check_constant_setting(Checker *c, const char *name, Expr *value, bo
   if (problem) error_at(c, value->span, "`%s=` %s", name, problem);
 }
 
-// The parameters that have a type in the signature. Each is optional in the runtime, which knows the
-// defaults.
+// The user's program may give a name such as `string` another meaning.
+static Type *resolve_signature_type(Checker *c, Ast *ast) {
+  Scope *caller = c->at.scope;
+  c->at.scope = c->prelude;
+  Type *type = resolve_type(c, ast);
+  c->at.scope = caller;
+  return type;
+}
+
+// The parameters that the signature gives a type. Each is optional in the runtime, which knows the defaults.
 static void check_settings(Checker *c, const Use *use, Argument **arguments, Settings *settings) {
   const Primitive *row = primitive_find(use->name);
   const AstRoutine *signature = parse_signature(c, row->signature);
@@ -34,7 +42,7 @@ static void check_settings(Checker *c, const Use *use, Argument **arguments, Set
     if (!parameter.type || !arguments[i]) continue;
     const char *name = parameter.name.text;
     Expr *value = argument_value(c, arguments[i]);
-    Type *type = resolve_type(c, parameter.type);
+    Type *type = resolve_signature_type(c, parameter.type);
     if (value->type->kind != TYPE_OPTIONAL) value = convert(c, value, type, format("`%s=`", name));
     value = hoist(c, name, convert(c, value, type_optional(type), format("`%s=`", name)));
     check_constant_setting(c, name, value, row->takes == TAKES_NOTHING);
