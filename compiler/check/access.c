@@ -1,6 +1,7 @@
 // Building records, and reaching into records, tuples, lists, dicts and groups of collections.
 #include "check/checker.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -82,9 +83,10 @@ Meaning *check_record(Checker *c, Ast *ast) {
 
 // The number in `p.0`, or -1.
 static int position_in(Name name, int count) {
+  if (!isdigit((unsigned char)name.text[0])) return -1;
   char *end = NULL;
   long position = strtol(name.text, &end, 10);
-  return *end || position < 0 || position >= count ? -1 : (int)position;
+  return *end || position >= count ? -1 : (int)position;
 }
 
 int find_field(Checker *c, Type *type, Name name) {
