@@ -1,9 +1,12 @@
 // beamcc: the list of passes, and what each command does with their results.
 #include "check/check.h"
+#include "codegen/codegen.h"
 #include "draw/draw.h"
 #include "driver/cache.h"
+#include "driver/command.h"
 #include "driver/process.h"
 #include "driver/spark.h"
+#include "plan/plan.h"
 
 #include <errno.h>
 #include <pthread.h>

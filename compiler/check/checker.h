@@ -6,6 +6,7 @@
 
 #include "check/check.h"
 #include "support/limits.h"
+#include "syntax/ast.h"
 
 typedef struct Checker Checker;
 typedef struct Meaning Meaning;

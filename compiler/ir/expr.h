@@ -3,7 +3,8 @@
 
 #include "ir/builtin.h"
 #include "ir/type.h"
-#include "syntax/ast.h"
+#include "support/operator.h"
+#include "support/source.h"
 #include "value/format.h"
 
 typedef struct Expr Expr;

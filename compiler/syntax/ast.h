@@ -2,6 +2,7 @@
 // checker reads a node as whichever its place calls for.
 #pragma once
 
+#include "support/operator.h"
 #include "support/source.h"
 
 typedef struct Ast Ast;
@@ -13,33 +14,6 @@ typedef struct {
   const char *text; // without backticks; NULL where a name is optional and absent
   Span span;
 } Name;
-
-typedef enum {
-  OP_ADD,
-  OP_SUBTRACT,
-  OP_MULTIPLY,
-  OP_DIVIDE,
-  OP_FLOOR_DIVIDE,
-  OP_MODULO,
-  OP_EQUAL,
-  OP_NOT_EQUAL,
-  OP_LESS,
-  OP_LESS_EQUAL,
-  OP_GREATER,
-  OP_GREATER_EQUAL,
-  OP_IN,
-  OP_NOT_IN,
-  OP_AND,
-  OP_OR,
-  OP_COALESCE,
-  OP_RANGE,
-  OP_NEGATE,
-  OP_NOT,
-  OP_UNWRAP,
-} Operator;
-
-// As the user writes it: "//", "not in".
-const char *operator_text(Operator op);
 
 // An argument (the name is optional) or a field of a record (without a name, a spread).
 typedef struct {

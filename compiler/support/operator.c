@@ -1,5 +1,5 @@
 // The spelling of operators.
-#include "syntax/ast.h"
+#include "support/operator.h"
 
 const char *operator_text(Operator op) {
   static const char *const texts[] = {
