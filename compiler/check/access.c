@@ -51,11 +51,10 @@ static Expr *build_record(Checker *c, Ast *ast, const Meaning *group) {
   for (int i = 0; i < group->members.count; i++) {
     Name name = ast->record.fields.items[i].name;
     Expr *value = as_value(c, group->members.items[i].meaning, ast->record.fields.items[i].value->span);
-    if (!name.text || value->type->kind == TYPE_VOID) value = complete(c, value);
-    if (!name.text)
-      is_valid &= spread(c, &record, value);
+    if (name.text)
+      set_field(&record, name.text, reject_void(c, value));
     else
-      set_field(&record, name.text, value);
+      is_valid &= spread(c, &record, complete(c, value));
   }
   if (record.rest) set_field(&record, REST_FIELD, record.rest);
   Span span = user_span(c, ast->span);
@@ -194,9 +193,8 @@ static Expr *index_dict(Checker *c, Span span, Expr *dict, Expr *key) {
   Type *value = type_field(dict->type->item, 1);
   key = convert(c, key, type_field(dict->type->item, 0), "this dict's key");
   if (key->type->has_error) return key;
-  if (dict->kind != EXPR_VARIABLE || !dict->variable->view ||
-      dict->variable->view->view.kind != VIEW_MULTIMAP)
-    return EXPR(EXPR_INDEX, value, span, dict, key);
+  const Step *view = expr_view(dict);
+  if (!view || view->view.kind != VIEW_MULTIMAP) return EXPR(EXPR_INDEX, value, span, dict, key);
   Block block = {0};
   Expr *found = expr_bind(&block, "found", EXPR(EXPR_GET, type_optional(value), span, dict, key));
   return expr_block(span, block,

@@ -12,6 +12,12 @@ Arguments make_arguments(AstEntries entries) {
 
 Argument *argument_of(Meaning *meaning, Span span) { return NEW(Argument, .span = span, .meaning = meaning); }
 
+Arguments value_arguments(Exprs values) {
+  Arguments arguments = {0};
+  vec_each (value, values) vec_push(&arguments, argument_of(meaning_value(value), value->span));
+  return arguments;
+}
+
 Meaning *argument_meaning(Checker *c, Argument *argument) {
   if (!argument->meaning) argument->meaning = evaluate(c, argument->ast);
   return argument->meaning;

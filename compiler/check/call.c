@@ -2,12 +2,6 @@
 // checked once and becomes a C function.
 #include "check/checker.h"
 
-static Arguments value_arguments(Exprs values) {
-  Arguments arguments = {0};
-  vec_each (value, values) vec_push(&arguments, argument_of(meaning_value(value), value->span));
-  return arguments;
-}
-
 static bool bind_lambda_parameters(Checker *c, Block *block, Ast *lambda, Exprs values) {
   Asts parameters = lambda->lambda.parameters;
   if (values.count == 1 && parameters.count > 1) {

@@ -210,7 +210,9 @@ Expr *convert(Checker *c, Expr *value, Type *type, const char *what);
 Type *unify(Checker *c, Exprs values, const char *what);
 // Rejects a value whose type is not fully known, such as a bare `[]`.
 Expr *complete(Checker *c, Expr *value);
-// The same where a type is needed even for `fail(...)`, which is given `stand_in`.
+// Rejects only a call that gives no value, so that `null` or `[]` can still take a type later.
+Expr *reject_void(Checker *c, Expr *value);
+// `complete` where a type is needed even for `fail(...)`, which is given `stand_in`.
 Expr *complete_or(Checker *c, Expr *value, Type *stand_in);
 void hint_conversion(Diagnostic *diagnostic, const Expr *value, Type *wanted);
 
@@ -245,6 +247,7 @@ int find_field(Checker *c, Type *type, Name name);
 
 // argument.c
 Arguments make_arguments(AstEntries entries);
+Arguments value_arguments(Exprs values);
 Argument *argument_of(Meaning *meaning, Span span);
 Meaning *argument_meaning(Checker *c, Argument *argument);
 Expr *argument_value(Checker *c, Argument *argument);
@@ -306,6 +309,8 @@ Step *add_step(Checker *c, const Use *use, StepKind kind);
 Step *add_element_step(Checker *c, const Use *use, StepKind kind, const char *name);
 Expr *element_of(const Step *step);
 Meaning *add_result(Checker *c, Step *step, Type *type);
+// Emits `value` to the step's first output.
+Block emit_block(const Step *step, Expr *value);
 // The collections of a group, or false after an error.
 bool collections_of(Checker *c, const Use *use, Collections *collections);
 

@@ -71,8 +71,7 @@ Expr *try_convert(Expr *value, Type *type) {
   if (value->kind == EXPR_BLOCK && value->operands.count) return convert_operands(value, type);
   if (value->kind == EXPR_BLOCK && from->has_never) return convert_returns(value, type);
   if (from->kind == TYPE_NEVER) { // evaluating it fails, so any value may follow
-    Block block = {0};
-    vec_push(&block, NEW(Stmt, STMT_EXPRESSION, value->span, value));
+    Block block = block_of(NEW(Stmt, STMT_EXPRESSION, value->span, value));
     return expr_block(value->span, block, NEW(Expr, EXPR_EMPTY, type, value->span));
   }
   if (value->kind == EXPR_EMPTY && from->has_never && from->kind == type->kind) return retyped(value, type);
@@ -180,6 +179,10 @@ Expr *complete(Checker *c, Expr *value) {
   else
     return value;
   return expr_error();
+}
+
+Expr *reject_void(Checker *c, Expr *value) {
+  return value->type->kind == TYPE_VOID ? complete(c, value) : value;
 }
 
 Expr *complete_or(Checker *c, Expr *value, Type *stand_in) {

@@ -6,8 +6,7 @@ Expr *check_create_items(Checker *c, const Use *use, Type *wanted) {
   Exprs values = {0};
   vec_each (argument, use->arguments) {
     if (argument->name) error_at(c, argument->span, "%s takes no named arguments", use->name);
-    Expr *value = argument_value(c, argument);
-    vec_push(&values, value->type->kind == TYPE_VOID ? complete(c, value) : value);
+    vec_push(&values, reject_void(c, argument_value(c, argument)));
   }
   Expr *items = values.count == 1 ? values.items[0] : NULL;
   if (items && items->type->kind == TYPE_DICT) {
@@ -46,12 +45,6 @@ static Step *add_pardo(Checker *c, Use *use, Argument *function) {
   return add_element_step(c, use, STEP_PARDO, parameter_name(c, function, "element"));
 }
 
-static Block emit_block(Step *step, Expr *value) {
-  Block block = {0};
-  vec_push(&block, NEW(Stmt, STMT_EMIT, step->span, value, .output = step_output(step)));
-  return block;
-}
-
 static Meaning *check_map(Checker *c, Use *use, Argument **arguments) {
   Step *step = add_pardo(c, use, arguments[0]);
   Expr *value = apply_to(c, arguments[0], element_of(step), use->name);
@@ -85,8 +78,7 @@ static Meaning *check_assert_all(Checker *c, Use *use, Argument **arguments) {
   Expr *holds = convert(c, apply_to(c, arguments[0], element_of(step), use->name), &type_bool, use->name);
   Expr *failure = try_builtin(c, "fail", step->span,
                               EXPRS(expr_string(step->span, text_of("PAssert.All: the condition is false"))));
-  Block otherwise = {0};
-  vec_push(&otherwise, NEW(Stmt, STMT_EXPRESSION, step->span, failure));
+  Block otherwise = block_of(NEW(Stmt, STMT_EXPRESSION, step->span, failure));
   vec_push(&step->pardo.body,
            NEW(Stmt, STMT_IF, step->span, EXPR(EXPR_NOT, &type_bool, step->span, holds), otherwise));
   return &meaning_nothing;

@@ -22,10 +22,7 @@ Expr *check_condition(Checker *c, Ast *ast, const char *what) {
   return convert(c, check_value(c, ast), &type_bool, what);
 }
 
-static Expr *check_item(Checker *c, Ast *ast) {
-  Expr *value = check_value(c, ast);
-  return value->type->kind == TYPE_VOID ? complete(c, value) : value;
-}
+static Expr *check_item(Checker *c, Ast *ast) { return reject_void(c, check_value(c, ast)); }
 
 Expr *make_list(Checker *c, Span span, Exprs items, const char *what) {
   Type *item = unify(c, items, what);
@@ -72,7 +69,7 @@ static Meaning *check_tuple(Checker *c, Ast *ast, Span span) {
     has_error |= meaning->kind == MEANING_ERROR;
     vec_push(&group->members, (Member){.meaning = meaning});
     if (meaning->kind != MEANING_VALUE) continue;
-    vec_push(&items, meaning->value->type->kind == TYPE_VOID ? complete(c, meaning->value) : meaning->value);
+    vec_push(&items, reject_void(c, meaning->value));
     vec_push(&fields, (Field){.type = items.items[fields.count]->type});
   }
   if (has_error) return &meaning_error;

@@ -98,12 +98,8 @@ static Meaning *finish_combine(Checker *c, Step *step, Expr *key, Expr *input, A
     value = expr_pair(step->span, expr_variable(step->span, step->combine.key_result), value);
   }
   Meaning *result = add_result(c, step, value->type);
-  Block emit = {0};
-  vec_push(&emit, NEW(Stmt, STMT_EMIT, step->span, value, .output = step_output(step)));
-  if (is_present)
-    vec_push(&step->combine.finish, NEW(Stmt, STMT_IF, step->span, is_present, emit));
-  else
-    step->combine.finish = emit;
+  Block emit = emit_block(step, value);
+  step->combine.finish = is_present ? block_of(NEW(Stmt, STMT_IF, step->span, is_present, emit)) : emit;
   return result;
 }
 
@@ -127,7 +123,7 @@ static Meaning *check_group_by(Checker *c, Use *use, Argument **arguments) {
   if (arguments[1]) return finish_combine(c, step, key, element_of(step), arguments[1]);
   Expr *pair = expr_pair(step->span, key, element_of(step));
   use->input = add_result(c, step, pair->type);
-  vec_push(&step->pardo.body, NEW(Stmt, STMT_EMIT, step->span, pair, .output = step_output(step)));
+  step->pardo.body = emit_block(step, pair);
   return use->input->kind == MEANING_ERROR ? use->input : check_group_by_key(c, use, NULL);
 }
 

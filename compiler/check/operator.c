@@ -135,8 +135,7 @@ static Expr *check_in_range(Checker *c, Span span, Expr *item, Ast *range) {
 
 static Expr *check_membership(Checker *c, Span span, Ast *ast) {
   Expr *item = check_value(c, ast->binary.left);
-  if (ast->binary.right->kind == AST_BINARY && ast->binary.right->binary.op == OP_RANGE)
-    return check_in_range(c, span, item, ast->binary.right);
+  if (ast_is_range(ast->binary.right)) return check_in_range(c, span, item, ast->binary.right);
   Expr *whole = check_value(c, ast->binary.right);
   if (any_error(item, whole)) return expr_error();
   const Expr *list = expr_constant(whole);
@@ -148,8 +147,7 @@ static Expr *check_membership(Checker *c, Span span, Ast *ast) {
   if (list && list->kind == EXPR_LIST && !expr_constant(item) && type_is_scalar(item->type) &&
       item->type->kind != TYPE_FLOAT && item->type->kind == list->type->item->kind)
     whole = try_builtin(c, "$set", span, EXPRS(whole));
-  if (whole->kind == EXPR_VARIABLE && whole->variable->view && whole->variable->view->view.kind == VIEW_LIST)
-    whole = view_as_set(whole);
+  if (expr_view(whole) && expr_view(whole)->view.kind == VIEW_LIST) whole = view_as_set(whole);
   return make_arithmetic(c, span, OP_IN, item, whole);
 }
 

@@ -87,9 +87,7 @@ static Expr *try_rows(Checker *c, const char *name, Span span, Arguments argumen
 }
 
 Expr *try_builtin(Checker *c, const char *name, Span span, Exprs values) {
-  Arguments arguments = {0};
-  vec_each (value, values) vec_push(&arguments, argument_of(meaning_value(value), value->span));
-  return try_rows(c, name, span, arguments);
+  return try_rows(c, name, span, value_arguments(values));
 }
 
 static void report_no_row(Checker *c, const char *name, Span span, Arguments arguments) {
@@ -121,8 +119,7 @@ static Expr *builtin_argument(Checker *c, const char *name, Argument *argument) 
       diagnostic_help(error, "write `sorted(xs, by=f)[%d]`", same(name, "min") ? 0 : -1);
     return expr_error();
   }
-  Expr *value = argument_value(c, argument);
-  return value->type->kind == TYPE_VOID ? complete(c, value) : value;
+  return reject_void(c, argument_value(c, argument));
 }
 
 Expr *call_builtin(Checker *c, const char *name, Span span, Arguments arguments) {

@@ -21,7 +21,7 @@ Stmt *check_emit(Checker *c, AstStmt *ast) {
     return NULL;
   }
   const char *tag = ast->emit.tag.text && !same(ast->emit.tag.text, "main") ? ast->emit.tag.text : NULL;
-  if (value->type->kind == TYPE_VOID) value = complete(c, value);
+  value = reject_void(c, value);
   Stmt *stmt = NEW(Stmt, STMT_EMIT, ast->span, value, .output = output_tagged(emitter->step, tag));
   vec_push(&emitter->emits, stmt);
   return stmt;
@@ -90,11 +90,7 @@ static void declare_members(Checker *c, Lifecycle *life, const AstRoutine *dofn)
   }
 }
 
-static Block as_block(Expr *call) {
-  Block block = {0};
-  vec_push(&block, NEW(Stmt, STMT_EXPRESSION, call->span, call));
-  return block;
-}
+static Block as_block(Expr *call) { return block_of(NEW(Stmt, STMT_EXPRESSION, call->span, call)); }
 
 // The method's code, or nothing if the dofn does not have it.
 static Block check_method(Checker *c, const char *name, Exprs values, Emitter *emitter) {

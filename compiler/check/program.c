@@ -112,15 +112,14 @@ static void check_let(Checker *c, AstStmt *ast) {
   }
   const char *what = pattern->kind == AST_NAME ? format("`%s`", pattern->name) : "this pattern";
   meaning = annotate(c, meaning, ast->binding.type, ast->binding.value->span, what);
-  if (meaning->kind == MEANING_VALUE && meaning->value->kind == EXPR_VARIABLE &&
-      meaning->value->variable->view && pattern->kind == AST_NAME)
+  if (meaning->kind == MEANING_VALUE && expr_view(meaning->value) && pattern->kind == AST_NAME)
     meaning->value->variable->name = pattern->name;
   bind_pattern(c, NULL, pattern, meaning);
 }
 
 static void run_for(Checker *c, AstStmt *ast) {
   Ast *range = ast->loop.subject;
-  if (range->kind != AST_BINARY || range->binary.op != OP_RANGE) {
+  if (!ast_is_range(range)) {
     error_at(c, range->span, "outside a function, `for` runs over a range of constants, such as `0..3`");
     return;
   }
@@ -167,8 +166,7 @@ static bool check_require(Checker *c, Ast *call) {
 
 static void run_pipeline(Checker *c, AstStmt *ast) {
   const Meaning *meaning = evaluate(c, ast->value);
-  bool is_view = meaning->kind == MEANING_VALUE && meaning->value->kind == EXPR_VARIABLE &&
-                 meaning->value->variable->view;
+  bool is_view = meaning->kind == MEANING_VALUE && expr_view(meaning->value);
   if (meaning->kind <= MEANING_NOTHING || meaning->kind == MEANING_COLLECTION ||
       meaning->kind == MEANING_GROUP)
     return;

@@ -85,7 +85,7 @@ static Meaning *use_value(Checker *c, Expr *value, Span span) {
     value = value->variable->value;
   Expr *use = duplicate(value, sizeof *value);
   use->span = user_span(c, span);
-  if (use->kind == EXPR_VARIABLE && use->variable->view && c->at.needs)
+  if (expr_view(use) && c->at.needs)
     needs_merge(c->at.needs, &(Needs){.views = {&use->variable->view, 1, 1}});
   return meaning_value(use);
 }
@@ -162,7 +162,7 @@ static void check_start_up_needs(Checker *c, Span span, const Needs *needs) {
 
 static bool check_at_start_up(Walker *walker, Expr *expr) {
   Needs needs = expr->kind == EXPR_CALL ? expr->function->needs : (Needs){0};
-  if (expr->kind == EXPR_VARIABLE && expr->variable->view) vec_push(&needs.views, expr->variable->view);
+  if (expr_view(expr)) vec_push(&needs.views, expr->variable->view);
   if (expr->kind == EXPR_BUILTIN) needs.needs[expr->builtin->need] = expr->span;
   check_start_up_needs(((StartUpCheck *)walker)->c, expr->span, &needs);
   return true;

@@ -22,12 +22,11 @@ static Expr *end_comprehension(Checker *c, Comprehension loop, Expr *condition, 
   if (type->has_error || (condition && condition->type->has_error)) return expr_error();
   Variable *result = variable_new(VARIABLE_LOCAL, "items", type);
   result->is_mutable = true;
-  Block block = {0}, body = {0}, guarded = {0};
-  vec_push(&body, NEW(Stmt, STMT_PUSH, loop.span, value, .place = expr_variable(loop.span, result)));
-  if (condition) vec_push(&guarded, NEW(Stmt, STMT_IF, loop.span, condition, body));
+  Block body = block_of(NEW(Stmt, STMT_PUSH, loop.span, value, .place = expr_variable(loop.span, result)));
+  if (condition) body = block_of(NEW(Stmt, STMT_IF, loop.span, condition, body));
+  Block block = {0};
   vec_push(&block, NEW(Stmt, STMT_LET, loop.span, NEW(Expr, EXPR_LIST, type, loop.span), .variable = result));
-  vec_push(&block, NEW(Stmt, STMT_FOR, loop.span, loop.list, condition ? guarded : body,
-                       .variable = loop.item->variable));
+  vec_push(&block, NEW(Stmt, STMT_FOR, loop.span, loop.list, body, .variable = loop.item->variable));
   return expr_block(loop.span, block, expr_variable(loop.span, result));
 }
 

@@ -100,11 +100,6 @@ static void check_assign(Checker *c, Block *block, AstStmt *ast) {
   vec_push(block, NEW(Stmt, STMT_ASSIGN, ast->span, value, .place = place));
 }
 
-static bool is_push(Checker *c, const Ast *ast) {
-  return ast->kind == AST_CALL && ast->call.callee->kind == AST_FIELD &&
-         same(ast->call.callee->field.name.text, "push") && !scope_find(c->at.scope, "push");
-}
-
 static void check_push(Checker *c, Block *block, Ast *call) {
   Expr *place = check_place(c, block, call->call.callee->field.base);
   Argument **arguments = match_arguments(c, "push", call->span, parse_signature(c, "(item)"),
@@ -119,7 +114,7 @@ static void check_push(Checker *c, Block *block, Ast *call) {
 }
 
 static void check_call_statement(Checker *c, Block *block, AstStmt *ast) {
-  if (is_push(c, ast->value)) {
+  if (ast_calls_method(ast->value, "push") && !scope_find(c->at.scope, "push")) {
     check_push(c, block, ast->value);
     return;
   }
@@ -184,7 +179,7 @@ static Stmt *check_for(Checker *c, AstStmt *ast) {
   Ast *subject = ast->loop.subject, *pattern = ast->loop.pattern;
   Type *item = &type_int;
   Stmt *stmt = NEW(Stmt, STMT_FOR, ast->span);
-  if (subject->kind == AST_BINARY && subject->binary.op == OP_RANGE) {
+  if (ast_is_range(subject)) {
     Expr *start = convert(c, check_value(c, subject->binary.left), &type_int, "a range");
     stmt->value = EXPR(EXPR_RANGE, &type_int, subject->span, start,
                        convert(c, check_value(c, subject->binary.right), &type_int, "a range"));
@@ -220,8 +215,8 @@ static Stmt *check_return(Checker *c, AstStmt *ast) {
       NEW(Stmt, STMT_RETURN, ast->span, ast->value ? check_value(c, ast->value) : NULL, .from = body->block);
   if (stmt->value && body->result)
     stmt->value = convert(c, stmt->value, body->result, "this function's result");
-  else if (stmt->value && stmt->value->type->kind == TYPE_VOID)
-    stmt->value = complete(c, stmt->value);
+  else if (stmt->value)
+    stmt->value = reject_void(c, stmt->value);
   vec_push(&body->block->block.returns, stmt);
   return stmt;
 }

@@ -51,6 +51,10 @@ Meaning *add_result(Checker *c, Step *step, Type *type) {
   return meaning_collection(output);
 }
 
+Block emit_block(const Step *step, Expr *value) {
+  return block_of(NEW(Stmt, STMT_EMIT, step->span, value, .output = step_output(step)));
+}
+
 bool collections_of(Checker *c, const Use *use, Collections *collections) {
   vec_each (member, use->input->members) {
     if (member.meaning->kind == MEANING_GROUP && same(use->name, "Flatten")) {
@@ -147,18 +151,13 @@ Meaning *use_transform(Checker *c, Meaning *transform, Use *use) {
   return result;
 }
 
-static bool is_method(const Ast *ast, const char *name) {
-  return ast->kind == AST_CALL && ast->call.callee->kind == AST_FIELD &&
-         same(ast->call.callee->field.name.text, name);
-}
-
 static bool is_combine_shorthand(const Ast *ast) {
-  return (is_method(ast, "Globally") || is_method(ast, "PerKey")) &&
+  return (ast_calls_method(ast, "Globally") || ast_calls_method(ast, "PerKey")) &&
          ast->call.callee->field.base->kind == AST_NAME && maker_find(ast->call.callee->field.base->name);
 }
 
 bool is_modified_transform(Ast *ast) {
-  return is_method(ast, "with_exception_handling") || is_method(ast, "with_resource_hints") ||
+  return ast_calls_method(ast, "with_exception_handling") || ast_calls_method(ast, "with_resource_hints") ||
          is_combine_shorthand(ast);
 }
 
@@ -216,8 +215,8 @@ static void report_not_transform(Checker *c, Ast *ast, const Meaning *meaning) {
 
 Meaning *apply_transform(Checker *c, Ast *ast, Meaning *input) {
   if (ast->kind == AST_LABELLED) return apply_labelled(c, ast, input);
-  if (is_method(ast, "with_exception_handling")) return check_handler(c, ast, input);
-  if (is_method(ast, "with_resource_hints")) return apply_hinted(c, ast, input);
+  if (ast_calls_method(ast, "with_exception_handling")) return check_handler(c, ast, input);
+  if (ast_calls_method(ast, "with_resource_hints")) return apply_hinted(c, ast, input);
   if (is_combine_shorthand(ast)) return apply_combine_shorthand(c, ast, input);
   Ast *name = ast->kind == AST_CALL ? ast->call.callee : ast;
   Meaning *callee =

@@ -35,6 +35,12 @@ Expr *expr_block(Span span, Block statements, Expr *result) {
   return expr;
 }
 
+Block block_of(Stmt *stmt) {
+  Block block = {0};
+  vec_push(&block, stmt);
+  return block;
+}
+
 Variable *variable_new(VariableKind kind, const char *name, Type *type) {
   return NEW(Variable, .kind = kind, .name = name, .type = type);
 }

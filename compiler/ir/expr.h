@@ -147,6 +147,8 @@ Expr *expr_field(Span span, Expr *base, int index);
 Expr *expr_pair(Span span, Expr *first, Expr *second);
 Expr *expr_block(Span span, Block statements, Expr *result);
 
+Block block_of(Stmt *stmt);
+
 Variable *variable_new(VariableKind kind, const char *name, Type *type);
 // Adds `let name = value` to `block` and returns the name. A literal or an unchanging name is returned as it
 // is.
@@ -155,6 +157,10 @@ Expr *expr_bind(Block *block, const char *name, Expr *value);
 Expr *expr_if_present(Expr *optional, Expr *(*make)(Expr *value, void *context), void *context);
 
 static inline bool expr_is_literal(const Expr *expr) { return expr->kind <= EXPR_STRING; }
+// The step that makes the view that `expr` names, or NULL.
+static inline Step *expr_view(const Expr *expr) {
+  return expr->kind == EXPR_VARIABLE ? expr->variable->view : NULL;
+}
 // The literal, or the tuple, record, list or optional of literals, that `expr` is or names. Otherwise NULL.
 Expr *expr_constant(Expr *expr);
 // The variable that a place is part of, or NULL.

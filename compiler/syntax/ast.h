@@ -110,6 +110,16 @@ struct Ast {
   };
 };
 
+static inline bool ast_is_range(const Ast *ast) {
+  return ast->kind == AST_BINARY && ast->binary.op == OP_RANGE;
+}
+
+// Whether it is `x.name(...)`.
+static inline bool ast_calls_method(const Ast *ast, const char *name) {
+  return ast->kind == AST_CALL && ast->call.callee->kind == AST_FIELD &&
+         same(ast->call.callee->field.name.text, name);
+}
+
 typedef struct {
   Name name;
   Ast *type;     // may be NULL
