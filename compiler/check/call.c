@@ -38,7 +38,7 @@ static Expr *expand_lambda(Checker *c, Closure *closure, Exprs values) {
   return result;
 }
 
-Expr *expand_routine(Checker *c, Closure *closure, Span span, Argument **arguments) {
+static Expr *expand_routine(Checker *c, Closure *closure, Span span, Argument **arguments) {
   const AstRoutine *routine = closure->routine;
   closure->is_used = true;
   if (closure->is_broken) return expr_error();

@@ -270,7 +270,6 @@ Meaning *check_call(Checker *c, Ast *ast);
 Expr *apply(Checker *c, Argument *function, Exprs values, const char *what);
 // `apply` with one value, for a result of a known type.
 Expr *apply_to(Checker *c, Argument *function, Expr *value, const char *what);
-Expr *expand_routine(Checker *c, Closure *closure, Span span, Argument **arguments);
 // The name that a function gives its first parameter, or `fallback`.
 const char *parameter_name(Checker *c, Argument *function, const char *fallback);
 Meaning *check_function(Checker *c, AstStmt *declaration);

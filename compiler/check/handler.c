@@ -91,8 +91,7 @@ static Text covered_name(Ast *transform) {
 
 Meaning *check_handler(Checker *c, Ast *call, Meaning *input) {
   Ast *transform = call->call.callee->field.base;
-  Text name = covered_name(transform);
-  Use use = {.name = text_copy(name.data, name.size).data, .span = call->span, .input = input};
+  Use use = {.name = covered_name(transform).data, .span = call->span, .input = input};
   Argument **arguments =
       match_arguments(c, "with_exception_handling", call->span, parse_signature(c, "(threshold = null)"),
                       make_arguments(call->call.arguments));

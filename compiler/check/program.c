@@ -87,8 +87,7 @@ static void check_option(Checker *c, AstStmt *ast) {
     option.variable->value =
         convert(c, check_value(c, ast->binding.value), type, format("the option `%s`", name->name));
     check_start_up(c, option.variable->value);
-    Text text = span_text(ast->binding.value->span);
-    option.default_text = text_copy(text.data, text.size).data;
+    option.default_text = span_text(ast->binding.value->span).data;
   }
   vec_push(&c->program->options, option);
   vec_push(&c->program->globals, option.variable);

@@ -95,8 +95,7 @@ static void check_assign(Checker *c, Block *block, AstStmt *ast) {
   }
   if (ast->assign.is_compound)
     value = make_arithmetic(c, ast->span, ast->assign.op, copy_place(place), value);
-  Text name = span_text(target->span);
-  value = convert(c, value, place->type, format("`%.*s`", (int)name.size, name.data));
+  value = convert(c, value, place->type, format("`%s`", span_text(target->span).data));
   vec_push(block, NEW(Stmt, STMT_ASSIGN, ast->span, value, .place = place));
 }
 

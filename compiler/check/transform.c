@@ -195,10 +195,9 @@ static Meaning *apply_hinted(Checker *c, Ast *ast, Meaning *input) {
 
 static void report_not_transform(Checker *c, Ast *ast, const Meaning *meaning) {
   if (meaning->kind == MEANING_ERROR) return;
-  Text text = span_text(ast->span);
   if (meaning->kind == MEANING_PRIMITIVE || meaning->kind == MEANING_COMPOSITE) {
-    diagnostic_help(error_at(c, ast->span, "a transform needs parentheses"), "write `%.*s()`", (int)text.size,
-                    text.data);
+    diagnostic_help(error_at(c, ast->span, "a transform needs parentheses"), "write `%s()`",
+                    span_text(ast->span).data);
     return;
   }
   Diagnostic *error = error_at(c, ast->span, "expected a transform, but this is %s", meaning_phrase(meaning));

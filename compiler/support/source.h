@@ -24,5 +24,6 @@ Source *source_read(const char *path, const char **problem);
 // Both count from 1; columns count code points.
 int span_line(Span span);
 int span_column(Span span);
+// A copy, so its `data` is also a C string.
 Text span_text(Span span);
 static inline Span span_join(Span first, Span last) { return (Span){first.source, first.start, last.end}; }

@@ -8,11 +8,13 @@
 
 enum { MAX_QUOTED_BYTES = 40 };
 
-// Operators could follow almost anything, so only what would finish the construct is offered.
-static const struct {
+typedef struct {
   TokenKind kind;
   const char *description;
-} finishers[] = {
+} Offer;
+
+// Operators could follow almost anything, so only what would finish the construct is offered.
+static const Offer finishers[] = {
     {TOKEN_COMMA, "`,`"},       {TOKEN_PAREN_CLOSE, "`)`"},
     {TOKEN_COLON, "`:`"},       {TOKEN_BRACKET_CLOSE, "`]`"},
     {TOKEN_BRACE_CLOSE, "`}`"}, {TOKEN_HOLE_CLOSE, "`}`"},
@@ -20,10 +22,7 @@ static const struct {
 };
 
 // Offered only when nothing above is.
-static const struct {
-  TokenKind kind;
-  const char *description;
-} joiners[] = {
+static const Offer joiners[] = {
     {TOKEN_ASSIGN, "`=`"},     {TOKEN_FAT_ARROW, "`=>`"}, {TOKEN_IN, "`in`"},
     {TOKEN_PAREN_OPEN, "`(`"}, {TOKEN_FN, "`fn`"},        {TOKEN_STRING, "a file's name in quotes"},
 };
