@@ -47,6 +47,7 @@ static bool write_picture(Text dot, const char *path) {
   return run_process(command, (Streams){dot}, "install Graphviz, or write DOT with `-o p.dot`") == 0;
 }
 
+// Replaces this process with the program, so it returns only on failure.
 static int become(const Command *command, const char *program) {
   Strings words = {0};
   vec_push(&words, command->source);
@@ -66,16 +67,18 @@ static int perform(const Command *command) {
   if (command->action == ACTION_EMIT_C) return !write_text(code.text, command->output);
   if (command->action == ACTION_BUILD) return !build_program(code, &command->build, command->output);
   const char *built = cached_program(code, &command->build);
-  return !built ? 1 : command->action == ACTION_RUN ? become(command, built) : run_on_spark(command, built);
+  if (!built) return 1;
+  return command->action == ACTION_RUN ? become(command, built) : run_on_spark(command, built);
 }
 
-static void *run_job(void *job) {
-  ((Job *)job)->status = perform(&((Job *)job)->command);
+static void *run_job(void *argument) {
+  Job *job = argument;
+  job->status = perform(&job->command);
   return NULL;
 }
 
 int main(int argc, char **argv) {
-  Job job = {parse_command(argc, argv), 1};
+  Job job = {.command = parse_command(argc, argv)};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);

@@ -28,9 +28,9 @@ Expr *argument_value(Checker *c, Argument *argument) {
 }
 
 Expr *argument_global(Checker *c, Argument *argument, Type *type, const char *what) {
-  return argument ? hoist(c, argument->name ? argument->name : "argument",
-                          convert(c, argument_value(c, argument), type, what))
-                  : NULL;
+  if (!argument) return NULL;
+  Expr *value = convert(c, argument_value(c, argument), type, what);
+  return hoist(c, argument->name ? argument->name : "argument", value);
 }
 
 AstRoutine *parse_signature(Checker *c, const char *signature) {

@@ -147,7 +147,8 @@ const char *parameter_name(Checker *c, Argument *function, const char *fallback)
   Asts parameters = meaning->closure->lambda->lambda.parameters;
   bool is_named =
       parameters.count == 1 && parameters.items[0]->kind == AST_NAME && !same(parameters.items[0]->name, "_");
-  return is_named ? parameters.items[0]->name : parameters.count > 1 ? "pair" : fallback;
+  if (is_named) return parameters.items[0]->name;
+  return parameters.count > 1 ? "pair" : fallback;
 }
 
 typedef struct {

@@ -8,6 +8,9 @@
 #include "support/limits.h"
 #include "syntax/ast.h"
 
+// Expansion can stack expressions deeper than any one is written.
+enum { DEEPEST_EXPANSION = 20 * MAX_NESTING };
+
 typedef struct Checker Checker;
 typedef struct Meaning Meaning;
 

@@ -17,7 +17,8 @@ static const char *part_name(Type *type, int index, bool is_row) {
   if (type->kind == TYPE_RECORD) return type->fields.items[index].name;
   if (is_row && type_required(type_field(type, index))->kind == TYPE_RECORD && type_is_pair(type))
     return NULL;
-  return !type_is_pair(type) ? format("%d", index) : index == 0 ? "key" : "value";
+  if (!type_is_pair(type)) return format("%d", index);
+  return index == 0 ? "key" : "value";
 }
 
 static void flatten(Flattener f, const char *name, Expr *value, bool is_row);

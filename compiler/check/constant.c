@@ -34,10 +34,14 @@ static Expr *fold_ints(BeamContext *cx, Expr *expr, const char *op, int64_t a, i
 }
 
 static Expr *fold_floats(BeamContext *cx, Expr *expr, const char *op, double a, double b) {
-  double result = same(op, "+") ? a + b : same(op, "-") ? a - b : a * b;
-  bool fits = same(op, "/")    ? beam_float_divide(cx, a, b, &result)
-              : same(op, "//") ? beam_float_floor_divide(cx, a, b, &result)
-                               : !same(op, "%") || beam_float_modulo(cx, a, b, &result);
+  double result = 0;
+  bool fits = true;
+  if (same(op, "+")) result = a + b;
+  if (same(op, "-")) result = a - b;
+  if (same(op, "*")) result = a * b;
+  if (same(op, "/")) fits = beam_float_divide(cx, a, b, &result);
+  if (same(op, "//")) fits = beam_float_floor_divide(cx, a, b, &result);
+  if (same(op, "%")) fits = beam_float_modulo(cx, a, b, &result);
   return fits && isfinite(result) ? NEW(Expr, EXPR_FLOAT, expr->type, expr->span, .real = result) : expr;
 }
 

@@ -1,9 +1,6 @@
 // Gives each kind of expression its meaning. Literals are checked here.
 #include "check/checker.h"
 
-// Expansion can stack expressions deeper than any one is written.
-enum { DEEPEST_EXPANSION = 20 * MAX_NESTING };
-
 Expr *as_value(Checker *c, Meaning *meaning, Span span) {
   if (meaning->kind == MEANING_VALUE) return meaning->value;
   if (meaning->kind == MEANING_ERROR) return expr_error();

@@ -89,8 +89,8 @@ static Meaning *finish_combine(Checker *c, Step *step, Expr *key, Expr *input, A
   const Combiner *first = step->combine.combiners.items[0];
   // Over no elements, a lone Min, Max, Mean, Quantile or lambda emits nothing.
   if (!key && argument_meaning(c, combiner)->kind != MEANING_GROUP && first->needs_input) {
-    is_present = expr_variable(step->span, step->combine.has_input =
-                                               variable_new(VARIABLE_BORROWED, "has_input", &type_bool));
+    step->combine.has_input = variable_new(VARIABLE_BORROWED, "has_input", &type_bool);
+    is_present = expr_variable(step->span, step->combine.has_input);
     if (!combiner_skips_nulls(first)) value = EXPR(EXPR_PRESENT_VALUE, value->type->item, step->span, value);
   }
   if (key) {

@@ -50,6 +50,11 @@ Expr *make_arithmetic(Checker *c, Span span, Operator op, Expr *left, Expr *righ
   return result ? result : report_operands(c, span, op, left, right);
 }
 
+// An int that a float may not hold is compared as it is, unconverted.
+static bool may_round(const Expr *value) {
+  return value->type->kind == TYPE_INT && (value->kind != EXPR_INT || value->integer / (1LL << 53) != 0);
+}
+
 static Expr *make_comparison(Checker *c, Span span, Operator op, Expr *left, Expr *right);
 
 // An optional int and a float, or the like. If both are there they compare as plain numbers do, exactly.
@@ -90,13 +95,8 @@ static Expr *make_comparison(Checker *c, Span span, Operator op, Expr *left, Exp
   if (type->kind == TYPE_OPTIONAL && type->item->kind == TYPE_FLOAT &&
       (type_required(left->type)->kind == TYPE_INT || type_required(right->type)->kind == TYPE_INT))
     return compare_mixed_optionals(c, span, op, left, right, type);
-  // An int that a float cannot hold must not be rounded before it is compared.
-  if (type->kind == TYPE_FLOAT && left->type->kind == TYPE_INT &&
-      (left->kind != EXPR_INT || left->integer / (1LL << 53)))
-    a = left;
-  if (type->kind == TYPE_FLOAT && right->type->kind == TYPE_INT &&
-      (right->kind != EXPR_INT || right->integer / (1LL << 53)))
-    b = right;
+  if (type->kind == TYPE_FLOAT && may_round(left)) a = left;
+  if (type->kind == TYPE_FLOAT && may_round(right)) b = right;
   Expr *comparison = EXPR(EXPR_COMPARE, &type_bool, span, a, b);
   comparison->op = op;
   return fold(comparison);
@@ -207,7 +207,8 @@ Expr *check_binary(Checker *c, Ast *ast) {
                         : make_choice(span, left, expr_bool(span, true), right);
   }
   Expr *left = check_value(c, ast->binary.left), *right = check_value(c, ast->binary.right);
-  return (op <= OP_MODULO ? make_arithmetic : make_comparison)(c, span, op, left, right);
+  if (op <= OP_MODULO) return make_arithmetic(c, span, op, left, right);
+  return make_comparison(c, span, op, left, right);
 }
 
 Expr *check_unary(Checker *c, Ast *ast) {

@@ -30,8 +30,10 @@ static void infer(Substitution *known, const Ast *pattern, Type *type) {
 }
 
 static Type *substitute(const Substitution *known, const Ast *pattern) {
-  if (is_letter(pattern))
-    return known->letters[pattern->name[0] - 'A'] ? known->letters[pattern->name[0] - 'A'] : &type_never;
+  if (is_letter(pattern)) {
+    Type *type = known->letters[pattern->name[0] - 'A'];
+    return type ? type : &type_never;
+  }
   if (pattern->kind == AST_NAME) return scalar_type_named(pattern->name);
   if (pattern->kind == AST_OPTIONAL_TYPE) return type_optional(substitute(known, pattern->inner));
   Asts parts = parts_of(pattern);
@@ -42,9 +44,9 @@ static Type *substitute(const Substitution *known, const Ast *pattern) {
 
 static Expr *finish(Checker *c, Expr *call) {
   const Builtin *row = call->builtin;
+  bool takes_type_later = same(row->name, "+") || same(row->name, "dict"); // as in `[] + []`
   vec_each (value, call->operands)
-    if (!(same(row->name, "+") || same(row->name, "dict")) && complete(c, value)->type->has_error)
-      return expr_error();
+    if (!takes_type_later && complete(c, value)->type->has_error) return expr_error();
   if (row->pattern) check_pattern(c, operand(call, 1), row->pattern);
   if (row->need && c->at.needs && !c->at.needs->needs[row->need].source)
     c->at.needs->needs[row->need] = call->span;
@@ -90,6 +92,11 @@ Expr *try_builtin(Checker *c, const char *name, Span span, Exprs values) {
   return try_rows(c, name, span, value_arguments(values));
 }
 
+static const char *without_result(const char *signature) {
+  const char *arrow = strstr(signature, " ->");
+  return arrow ? text_copy(signature, (size_t)(arrow - signature)).data : signature;
+}
+
 static void report_no_row(Checker *c, const char *name, Span span, Arguments arguments) {
   Strings given = {0}, forms = {0};
   const Expr *optional = NULL;
@@ -100,9 +107,7 @@ static void report_no_row(Checker *c, const char *name, Span span, Arguments arg
                                     : type_text(value->type));
   }
   for (const Builtin *row = builtin_find(name); row; row = next_row(row))
-    vec_push(&forms, format("`%s%.*s`", name,
-                            (int)(strcspn(row->signature, "-") - (strchr(row->signature, '-') != NULL)),
-                            row->signature));
+    vec_push(&forms, format("`%s%s`", name, without_result(row->signature)));
   Diagnostic *error = error_at(c, span, "`%s` cannot be called with (%s)", name, strings_join(given, ", "));
   if (optional) hint_conversion(error, optional, optional->type->item);
   if (same(name, "get") && arguments.count == 3) diagnostic_help(error, "write `d.get(key) ?? fallback`");

@@ -51,22 +51,21 @@ static Meaning *settle_outputs(Checker *c, const Emitter *emitter) {
 }
 
 Meaning *check_dofn_use(Checker *c, Closure *dofn, Span span, Arguments arguments) {
-  if (c->at.body) error_at(c, span, "a dofn can only be used in ParDo");
-  Argument **matched =
-      c->at.body ? NULL : match_arguments(c, dofn->routine->name.text, span, dofn->routine, arguments);
+  if (c->at.body) {
+    error_at(c, span, "a dofn can only be used in ParDo");
+    return &meaning_error;
+  }
+  Argument **matched = match_arguments(c, dofn->routine->name.text, span, dofn->routine, arguments);
   if (!matched) return &meaning_error;
-  return NEW(Meaning, MEANING_DOFN_USE,
-             .closure =
-                 NEW(Closure, .scope = bind_parameters(c, dofn, NULL, matched), .routine = dofn->routine));
+  Closure *use = NEW(Closure, .scope = bind_parameters(c, dofn, NULL, matched), .routine = dofn->routine);
+  return NEW(Meaning, MEANING_DOFN_USE, .closure = use);
 }
 
 static void declare_field(Checker *c, Lifecycle *life, AstStmt *ast) {
   const Ast *name = ast->binding.pattern;
-  Expr *value = as_value(c,
-                         annotate(c, evaluate(c, ast->binding.value), ast->binding.type,
-                                  ast->binding.value->span, format("`%s`", name->name)),
-                         ast->span);
-  value = complete(c, value);
+  Meaning *meaning = evaluate(c, ast->binding.value);
+  meaning = annotate(c, meaning, ast->binding.type, ast->binding.value->span, format("`%s`", name->name));
+  Expr *value = complete(c, as_value(c, meaning, ast->span));
   Variable *field = variable_new(VARIABLE_FIELD, name->name, value->type);
   field->is_mutable = true;
   field->value = ast->kind == AST_STATE ? hoist(c, name->name, value) : value;
@@ -204,20 +203,20 @@ Meaning *check_pardo(Checker *c, Use *use, Argument **arguments) {
   const AstRoutine *dofn = function->kind == MEANING_DOFN_USE ? function->closure->routine : NULL;
   if (dofn && is_stateful(dofn) && !add_timeline(c, use, dofn)) return &meaning_error;
   int errors_before = c->diagnostics->error_count;
-  Emitter emitter = {.step =
-                         add_element_step(c, use, STEP_PARDO, parameter_name(c, arguments[0], "element"))};
+  Step *step = add_element_step(c, use, STEP_PARDO, parameter_name(c, arguments[0], "element"));
+  Emitter emitter = {.step = step};
   if (function->kind == MEANING_DOFN_USE) {
     check_dofn(c, &emitter, function->closure, arguments[0]->span);
   } else {
     c->at.emitter = &emitter;
-    Expr *call = apply(c, arguments[0], EXPRS(element_of(emitter.step)), use->name);
+    Expr *call = apply(c, arguments[0], EXPRS(element_of(step)), use->name);
     if (call->type->has_error) return &meaning_error;
     if (call->type->kind > TYPE_VOID)
       diagnostic_help(error_at(c, arguments[0]->span,
                                "the function of a ParDo must `emit` its results, but this returns %s",
                                type_phrase(call->type)),
                       "use `Map` for one result, or `FlatMap` for a list of them");
-    emitter.step->pardo.body = as_block(call);
+    step->pardo.body = as_block(call);
   }
   Meaning *result = settle_outputs(c, &emitter);
   return c->diagnostics->error_count > errors_before ? &meaning_error : result;

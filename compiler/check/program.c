@@ -34,7 +34,7 @@ Meaning *check_declaration(Checker *c, Binding *binding) {
   Place caller = c->at;
   c->at = (Place){.scope = binding->scope, .path = ""};
   binding->is_checking = true;
-  if (++c->nesting > 20 * MAX_NESTING) {
+  if (++c->nesting > DEEPEST_EXPANSION) {
     error_at(c, ast->span, "declarations depend on later ones past the nesting limit of 1,000");
     binding->meaning = &meaning_error;
   } else if (ast->kind == AST_TYPE) {
@@ -94,6 +94,16 @@ static void check_option(Checker *c, AstStmt *ast) {
   declare(c, name->name, name->span, meaning_value(expr_variable(name->span, option.variable)));
 }
 
+static void report_unnameable(Checker *c, Span span, const Meaning *meaning) {
+  Diagnostic *error = error_at(c, span, "`let` cannot name this: it is %s", meaning_phrase(meaning));
+  if (meaning->kind == MEANING_FUNCTION)
+    diagnostic_help(error, "declare it with `fn name(x: T) -> R { ... }`");
+  else if (meaning->kind == MEANING_TYPE)
+    diagnostic_help(error, "write `type Name = ...`");
+  else
+    diagnostic_help(error, "writers and assertions end a pipeline: remove the `let`");
+}
+
 static void check_let(Checker *c, AstStmt *ast) {
   Ast *pattern = ast->binding.pattern;
   c->at.wanted_element = resolve_element_type(c, ast->binding.type);
@@ -102,11 +112,7 @@ static void check_let(Checker *c, AstStmt *ast) {
   if (meaning->kind == MEANING_NOTHING || meaning->kind == MEANING_TYPE ||
       (meaning->kind == MEANING_FUNCTION && meaning->closure->lambda)) {
     if (meaning->kind != MEANING_NOTHING || pattern->kind != AST_NAME || !same(pattern->name, "_"))
-      error_at(c, ast->binding.value->span, "`let` cannot name this: it is %s", meaning_phrase(meaning))
-          ->help = meaning->kind == MEANING_FUNCTION ? "declare it with `fn name(x: T) -> R { ... }`"
-                   : meaning->kind == MEANING_TYPE
-                       ? "write `type Name = ...`"
-                       : "writers and assertions end a pipeline: remove the `let`";
+      report_unnameable(c, ast->binding.value->span, meaning);
     meaning = &meaning_error;
   }
   const char *what = pattern->kind == AST_NAME ? format("`%s`", pattern->name) : "this pattern";
@@ -238,8 +244,10 @@ static Scope *load_import(Checker *c, const Ast *name) {
 
 static void check_import(Checker *c, AstStmt *ast) {
   Scope *imported = load_import(c, ast->value), *scope = c->at.scope;
-  if (!imported) c->is_stopped = true; // every name that it would have given is now a false error
-  if (!imported) return;
+  if (!imported) {
+    c->is_stopped = true; // every name that it would have given is now a false error
+    return;
+  }
   vec_each (name, imported->names) {
     const Binding *binding = map_get(&imported->bindings, name), *earlier = map_get(&scope->bindings, name);
     if (earlier && earlier != binding)

@@ -105,9 +105,10 @@ static Expr *check_without(Checker *c, Span span, Arguments arguments) {
   for (int i = 1; i < arguments.count; i++) {
     const Expr *name = require_constant(c, argument_value(c, arguments.items[i]), &type_string,
                                         "the name given to `without`");
-    int index =
-        name ? find_field(c, record->type, (Name){name->string.size ? name->string.data : " ", name->span})
-             : -1;
+    if (!name) return expr_error();
+    const char *text =
+        same(name->string.data, REST_FIELD) ? " " : name->string.data; // which cannot be dropped
+    int index = find_field(c, record->type, (Name){text, name->span});
     if (index < 0) return expr_error();
     is_dropped[index] = true;
   }
@@ -118,9 +119,9 @@ static Expr *check_without(Checker *c, Span span, Arguments arguments) {
     vec_push(&fields, record->type->fields.items[i]);
     vec_push(&values, expr_field(span, record, i));
   }
-  if (fields.count == 0) error_at(c, span, "this would leave a record with no fields");
-  return fields.count ? expr_block(span, block, NEW(Expr, EXPR_STRUCT, type_record(fields), span, values))
-                      : expr_error();
+  if (fields.count) return expr_block(span, block, NEW(Expr, EXPR_STRUCT, type_record(fields), span, values));
+  error_at(c, span, "this would leave a record with no fields");
+  return expr_error();
 }
 
 static const struct {

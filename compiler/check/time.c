@@ -88,9 +88,13 @@ static void check_firing(Checker *c, Step *step, Argument *early, Argument *late
 
 static void check_known_arguments(Checker *c, const Step *step) {
   int64_t size = known_or(step->window.size, BEAM_MAX(known_or(step->window.period, 1), 1));
-  const char *problem = beam_windowing_problem(
-      &(BeamWindowing){step->window.kind, size, known_or(step->window.period, size), step->window.trigger,
-                       known_or(step->window.early, 1), known_or(step->window.lateness, 0)});
+  BeamWindowing known = {.kind = step->window.kind,
+                         .size = size,
+                         .period = known_or(step->window.period, size),
+                         .trigger = step->window.trigger,
+                         .early = known_or(step->window.early, 1),
+                         .lateness = known_or(step->window.lateness, 0)};
+  const char *problem = beam_windowing_problem(&known);
   if (problem) error_at(c, step->span, "%s", problem);
 }
 

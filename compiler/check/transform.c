@@ -25,8 +25,9 @@ static const char *step_name(Checker *c, const Use *use) {
 
 Step *add_step(Checker *c, const Use *use, StepKind kind) {
   if (c->at.use) use = c->at.use;
-  Step *step = NEW(Step, kind, c->program->steps.count, step_name(c, use), use->name, use->span, c->at.label,
-                   c->at.composite, c->at.use, .handler = c->at.handler);
+  Step *step = NEW(Step, .kind = kind, .id = c->program->steps.count, .name = step_name(c, use),
+                   .transform = use->name, .span = use->span, .label = c->at.label,
+                   .composite = c->at.composite, .use = c->at.use, .handler = c->at.handler);
   vec_push(&c->program->steps, step);
   c->at.needs = &step->needs;
   if (kind != STEP_TRY && kind != STEP_HOLD && ++c->step_count > MAX_STEPS) {
@@ -112,9 +113,11 @@ static Meaning *use_composite(Checker *c, Closure *composite, Use *use) {
   vec_each (argument, use->arguments) vec_push(&all, argument);
   Argument **arguments = match_arguments(c, use->name, use->span, composite->routine, all);
   if (!arguments) return &meaning_error;
-  Expansion expansion = {c->at.expansion, use->name, use->span,
-                         composite->routine->name.span.source->is_prelude,
-                         c->at.expansion ? c->at.expansion->depth : 0};
+  Expansion expansion = {.outer = c->at.expansion,
+                         .name = use->name,
+                         .span = use->span,
+                         .is_prelude = composite->routine->name.span.source->is_prelude,
+                         .depth = c->at.expansion ? c->at.expansion->depth : 0};
   if (!expansion.is_prelude && ++expansion.depth > MAX_EXPANSION_DEPTH) {
     error_at(c, use->span,
              "composites are nested more than 100 deep, which is the limit; does `%s` use itself?",

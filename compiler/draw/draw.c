@@ -62,10 +62,9 @@ static const char *wrapped(const char *text) {
 
 static const char *colour_of(const Drawing *d, const Step *step) {
   if (step_is_source(step)) return "#dcefdc";
-  return d->is_barrier[step->id]    ? "#fde7c4"
-         : step->kind == STEP_WRITE ? "#dbe7fb"
-         : step->kind == STEP_TRY   ? "#fbdcdc"
-                                    : "#ffffff";
+  if (d->is_barrier[step->id]) return "#fde7c4";
+  if (step->kind == STEP_WRITE) return "#dbe7fb";
+  return step->kind == STEP_TRY ? "#fbdcdc" : "#ffffff";
 }
 
 static void draw_step(Drawing *d, const Step *step) {
@@ -131,9 +130,8 @@ static void draw_stages(Drawing *d, const Plan *plan) {
 static const char *output_name(const Collection *collection) {
   while (collection->producer->kind == STEP_HOLD) collection = step_input(collection->producer);
   if (collection->producer->kind == STEP_PARTITION) return format("%d: ", collection->position);
-  return collection->tag                                                  ? format("%s: ", collection->tag)
-         : collection->producer->kind == STEP_TRY && collection->position ? "failures: "
-                                                                          : "";
+  if (collection->tag) return format("%s: ", collection->tag);
+  return collection->producer->kind == STEP_TRY && collection->position ? "failures: " : "";
 }
 
 static void draw_edge(Drawing *d, const Step *from, const Step *to, const char *text, const char *style) {

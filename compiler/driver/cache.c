@@ -82,9 +82,11 @@ static bool build_into(Generated code, const BuildOptions *options, const char *
 
 const char *cached_program(Generated code, const BuildOptions *options) {
   const char *folder = cache_folder();
-  if (!folder)
+  if (!folder) {
     fputs("beamcc: error: there is nowhere to cache the program: set HOME or XDG_CACHE_HOME\n", stderr);
-  if (!folder || !make_folders(folder)) return NULL;
+    return NULL;
+  }
+  if (!make_folders(folder)) return NULL;
   const char *path = format("%s/%s", folder, cache_key(code, options));
   // There is no telling what the user's own C files and libraries depend on, so with those it always builds.
   if (options->extras.count == 0 && access(path, X_OK) == 0) {

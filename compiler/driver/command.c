@@ -84,7 +84,8 @@ static void check_command(const Command *command) {
 }
 
 static void take_option(Command *command, int option, const char *word) {
-  if (option == 1)
+  if (option == 1) // getopt's code for a word that is not an option
+
     add_operand(command, optarg);
   else if (option == 'o')
     command->output = same(optarg, "-") ? NULL : plain_path(optarg);
@@ -122,11 +123,14 @@ Command parse_command(int argc, char **argv) {
                                           {0}};
   Command command = {0};
   for (Action action = ACTION_CHECK; argc > 1 && action <= ACTION_SPARK; action++)
-    if (same(argv[1], action_names[action])) command.action = action, optind++;
+    if (same(argv[1], action_names[action])) command.action = action;
+  if (command.action != ACTION_BUILD) optind++;
   command.build.is_for_cluster = command.action == ACTION_SPARK;
-  for (int option; !(command.source && runs_program(&command)) &&
-                   (option = getopt_long(argc, argv, "-:gho:l:L:I:", options, NULL)) != -1;)
+  while (!(command.source && runs_program(&command))) {
+    int option = getopt_long(argc, argv, "-:gho:l:L:I:", options, NULL);
+    if (option == -1) break;
     take_option(&command, option, argv[optind - 1]);
+  }
   take_rest(&command, argv + optind);
   check_command(&command);
   return command;

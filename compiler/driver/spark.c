@@ -70,5 +70,6 @@ int run_on_spark(const Command *command, const char *program) {
   rmdir(scratch);
   if (status >= 0 && !has_run)
     fputs("beamcc: error: spark-submit did not run the driver here, as it must (in client mode)\n", stderr);
-  return status == 0 && has_run && is_shown ? 0 : status == 2 ? 2 : 1;
+  if (status == 0 && has_run && is_shown) return 0;
+  return status == 2 ? 2 : 1;
 }

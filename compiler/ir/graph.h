@@ -131,6 +131,13 @@ typedef struct Composite {
   const char *name;
 } Composite;
 
+// Where a step's code goes.
+typedef enum {
+  PLACED_INLINE, // inside its producer's
+  PLACED_SHARED, // in a function, since several places feed it
+  PLACED_APART,  // in a function that is not inlined, to keep a large stage in parts
+} Placement;
+
 struct Step {
   StepKind kind;
   int id;           // its place in the program; inputs come from earlier steps
@@ -143,12 +150,8 @@ struct Step {
   Collections inputs, outputs;
   Variable *element; // what its expressions call the first input's element
   Needs needs;
-  Step *handler; // the innermost STEP_TRY that covers it
-  enum {
-    PLACED_INLINE,
-    PLACED_SHARED,
-    PLACED_APART
-  } placement; // set by the plan: in its producer, or a function
+  Step *handler;       // the innermost STEP_TRY that covers it
+  Placement placement; // set by the plan
   // Set by the plan, if it starts a stage: the look-ups that can be foreseen, and their name for its output.
   Vec(Lookup) lookups;
   Variable *scouted;

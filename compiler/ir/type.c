@@ -135,7 +135,10 @@ static void print(Builder *out, Type *type) {
     builder_format(out, "%s", type->kind == TYPE_TUPLE ? ")" : "}");
   } else {
     builder_format(out, "%s[", type->kind == TYPE_LIST ? "list" : "dict");
-    (type->kind == TYPE_LIST ? print : print_fields)(out, type->item);
+    if (type->kind == TYPE_LIST)
+      print(out, type->item);
+    else
+      print_fields(out, type->item);
     builder_format(out, "]");
   }
 }
