@@ -181,7 +181,12 @@ static bool finish(void) {
 void beam_join_cluster(void);
 
 __attribute__((constructor)) void beam_join_cluster(void) {
-  static const BeamCluster cluster = {start, choose_files, choose_path, run_stage,
-                                      await, needs_memory, finish};
+  static const BeamCluster cluster = {.start = start,
+                                      .choose_files = choose_files,
+                                      .choose_path = choose_path,
+                                      .run_stage = run_stage,
+                                      .await = await,
+                                      .needs_memory = needs_memory,
+                                      .finish = finish};
   beam_cluster = &cluster;
 }

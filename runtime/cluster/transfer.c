@@ -116,8 +116,10 @@ void beam_send_columns(void) {
     payload.size = 0;
     beam_append_char(&payload, columns->delimiter);
     beam_append_bytes(&payload, columns->path, strlen(columns->path) + 1);
-    for (int i = 0; i < columns->count; i++)
-      put_text(&payload, columns->items[i].name), put_text(&payload, columns->items[i].field);
+    for (int i = 0; i < columns->count; i++) {
+      put_text(&payload, columns->items[i].name);
+      put_text(&payload, columns->items[i].field);
+    }
     beam_frame_write((BeamFrame){FRAME_COLUMNS, .a = columns->id}, payload.data, payload.size);
   }
   beam_buffer_free(&payload);

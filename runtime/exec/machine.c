@@ -3,6 +3,7 @@
 
 #include "value/base.h"
 
+#include <ctype.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,12 +14,14 @@
 // The first line of a file, or the first that starts with `prefix`, less the prefix and the line end.
 static bool read_line(const char *path, const char *prefix, char *line, int size) {
   FILE *file = fopen(path, "re");
+  if (!file) return false;
   bool found = false;
-  while (file && !found && fgets(line, size, file)) found = strncmp(line, prefix, strlen(prefix)) == 0;
-  if (file) fclose(file);
-  if (found) memmove(line, line + strlen(prefix), strlen(line) - strlen(prefix) + 1);
-  if (found) line[strcspn(line, "\n")] = '\0';
-  return found;
+  while (!found && fgets(line, size, file)) found = strncmp(line, prefix, strlen(prefix)) == 0;
+  fclose(file);
+  if (!found) return false;
+  memmove(line, line + strlen(prefix), strlen(line) - strlen(prefix) + 1);
+  line[strcspn(line, "\n")] = '\0';
+  return true;
 }
 
 // A number, or the quotient of two, from a control file; `limit` if that is less or there is none.
@@ -60,7 +63,7 @@ size_t beam_parse_size(const char *text) {
   char *rest = NULL;
   double size = strtod(text, &rest);
   rest += *rest == ' ';
-  const char *unit = *rest > ' ' ? strchr(units, *rest & ~('a' - 'A')) : NULL;
+  const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
   if (unit) size *= (double)((size_t)1 << 10 * (unit - units + 1));
   rest += unit != NULL;
   bool is_whole = !*rest || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;

@@ -13,7 +13,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-
 #include <sys/auxv.h>
 #include <time.h>
 #include <unistd.h>
@@ -139,8 +138,12 @@ static BeamOption *find_option(BeamOption *options, const char *flag) {
 static char **parse_flag(BeamContext *cx, BeamOption *options, char **argv) {
   const char *argument = *argv++, *equals = strchr(argument, '=');
   if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) print_help(options);
-  if (strcmp(argument, "--streaming") == 0 || strcmp(argument, "--stats") == 0) {
-    (strcmp(argument, "--stats") == 0 ? beam_stats_enable : beam_streaming_begin)();
+  if (strcmp(argument, "--streaming") == 0) {
+    beam_streaming_begin();
+    return argv;
+  }
+  if (strcmp(argument, "--stats") == 0) {
+    beam_stats_enable();
     return argv;
   }
   if (strncmp(argument, "--", 2) != 0)
@@ -151,7 +154,8 @@ static char **parse_flag(BeamContext *cx, BeamOption *options, char **argv) {
   bool is_known =
       option || strcmp(flag, "threads") == 0 || strcmp(flag, "memory") == 0 || strcmp(flag, "temp-dir") == 0;
   if (!is_known) usage_error("there is no option --%s", flag);
-  const char *text = equals ? equals + 1 : option && scalar_kind(option) == BEAM_KIND_BOOL ? "true" : *argv++;
+  const char *text = equals ? equals + 1 : NULL;
+  if (!text) text = option && scalar_kind(option) == BEAM_KIND_BOOL ? "true" : *argv++;
   if (!text) usage_error("--%s needs a value", flag);
   if (option)
     set_option(cx, option, flag, text);

@@ -110,7 +110,8 @@ static void stash(Run *run, Result *result) {
   }
   if (image.size > header_size) {
     beam_lock(&run->monitor);
-    if (run->stash_fd < 0 && (run->stash_fd = beam_temp_file(beam_limits.temp_dir)) < 0) stash_failed(run);
+    if (run->stash_fd < 0) run->stash_fd = beam_temp_file(beam_limits.temp_dir);
+    if (run->stash_fd < 0) stash_failed(run);
     result->stashed_at = run->stash_size;
     run->stash_size += (int64_t)image.size;
     beam_unlock(&run->monitor);
@@ -156,7 +157,7 @@ static void advance(Run *run, const Result *result) {
   else if (result->place.ends_lane)
     run->due = (Result){.place.lane = result->place.lane + 1};
   else
-    run->due = (Result){.place = {result->place.lane, result->place.index + 1, false}};
+    run->due = (Result){.place = {.lane = result->place.lane, .index = result->place.index + 1}};
 }
 
 // Called and returns with the lock held.
@@ -168,7 +169,8 @@ static void commit_ready(Run *run, BeamWorker *worker) {
     beam_unlock(&run->monitor);
     Outputs *outputs = result->outputs ? result->outputs : unstash(run, result->stashed_at);
     bool wants_more = commit_outputs(run, worker, outputs);
-    beam_progress_update(run->source, run->bundles_done += result->ends_bundle);
+    run->bundles_done += result->ends_bundle;
+    beam_progress_update(run->source, run->bundles_done);
     if (result->failure && wants_more) {
       beam_run_jobs(worker);
       beam_exit_with(result->failure);
@@ -197,8 +199,15 @@ static void submit(BeamWorker *worker, bool ends_bundle) {
   for (int i = 0; i < run->sink_count; i++)
     if (run->sinks[i]->ops->seal)
       run->sinks[i]->ops->seal(run->sinks[i], worker, &outputs->buffers[run->sinks[i]->slot]);
-  Result place = {worker->place, worker->part++, ends_bundle, outputs, -1, memory_of(run, outputs), NULL};
-  Result *result = memcpy(beam_malloc(sizeof place), &place, sizeof place);
+  // Once the result is parked, another thread may free it, so this one keeps a copy.
+  Result own = {.place = worker->place,
+                .part = worker->part++,
+                .ends_bundle = ends_bundle,
+                .outputs = outputs,
+                .stashed_at = -1,
+                .memory = memory_of(run, outputs)};
+  Result *result = beam_malloc(sizeof *result);
+  *result = own;
   if (worker->has_failed) result->failure = beam_failure_message(worker);
   beam_lock(&run->monitor);
   if (is_crowded(run) && result->place.lane > run->due.place.lane) {
@@ -212,7 +221,7 @@ static void submit(BeamWorker *worker, bool ends_bundle) {
   commit_ready(run, worker);
   // After a failure this thread's state may be half-changed, so it waits for the run to end.
   while (!run->source->is_stopped &&
-         (worker->has_failed || (holds_memory && is_crowded(run) && !precedes(&place, &run->due))))
+         (worker->has_failed || (holds_memory && is_crowded(run) && !precedes(&own, &run->due))))
     beam_wait(&run->monitor);
   beam_unlock(&run->monitor);
   worker->cx.outputs = take_outputs(run)->buffers;
@@ -248,7 +257,9 @@ static void run_bundles(Run *run, BeamWorker *worker) {
   BeamContext *cx = &worker->cx;
   beam_allocate(cx, 1); // so that releasing each element's memory finds a chunk in place
   BeamMark empty = cx->arena.top;
-  for (BeamNext next; !run->source->is_stopped && (next = run->source->next(run->source, worker));) {
+  while (!run->source->is_stopped) {
+    BeamNext next = run->source->next(run->source, worker);
+    if (next == BEAM_NO_BUNDLE) break;
     worker->part = 0;
     beam_run_loop(worker, next == BEAM_BROKEN_BUNDLE ? run->source->step : NULL);
     submit(worker, true);
@@ -298,9 +309,11 @@ static void free_run(Run *run) {
     free(result->failure);
     free(result);
   }
-  for (Outputs *outputs; (outputs = run->free_outputs); free(outputs)) {
+  while (run->free_outputs) {
+    Outputs *outputs = run->free_outputs;
     run->free_outputs = outputs->next_free;
     for (int i = 0; i < run->sink_count; i++) beam_buffer_free(&outputs->buffers[run->sinks[i]->slot]);
+    free(outputs);
   }
   if (run->stash_fd >= 0) close(run->stash_fd);
   free(run->parked.items);

@@ -14,8 +14,9 @@ typedef struct {
   void *argument;
 } Work;
 
-static void *run_thread(void *work) {
-  ((Work *)work)->work(((Work *)work)->argument);
+static void *run_thread(void *shared) {
+  const Work *work = shared;
+  work->work(work->argument);
   return NULL;
 }
 

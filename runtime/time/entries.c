@@ -46,8 +46,10 @@ static void grow(BeamEntries *entries) {
   entries->mask = old.buckets ? 2 * old.mask + 1 : 255;
   entries->buckets = beam_calloc(entries->mask + 1, sizeof(BeamEntry *));
   for (size_t i = 0; old.buckets && i <= old.mask; i++)
-    for (BeamEntry *entry = old.buckets[i], *next; entry; entry = next)
-      next = entry->next, link_entry(entries, entry);
+    for (BeamEntry *entry = old.buckets[i], *next; entry; entry = next) {
+      next = entry->next;
+      link_entry(entries, entry);
+    }
   free(old.buckets);
 }
 

@@ -58,7 +58,10 @@ BEAM_INLINE bool beam_next_event(BeamContext *cx, BeamTimeline *timeline, const 
   bool has_element = timeline->rest.next < timeline->rest.end;
   *value = has_element ? beam_record_value(*timeline->rest.next) : NULL;
   cx->stamp.time = has_element ? beam_take_key_int(value) : timeline->until;
-  if (cx->timer > cx->stamp.time) return timeline->rest.next += has_element, has_element;
+  if (cx->timer > cx->stamp.time) {
+    timeline->rest.next += has_element;
+    return has_element;
+  }
   cx->stamp.time = cx->timer;
   cx->timer = BEAM_NO_TIMER;
   *value = NULL;

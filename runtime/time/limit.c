@@ -26,6 +26,7 @@ void beam_shuffle_on_arrival(BeamShuffle *shuffle, BeamWatermarks marks) {
   static const BeamSinkOps ops = {0};
   if (!beam_is_streaming) return;
   Relay *relay = beam_malloc(sizeof *relay);
-  *relay = (Relay){.waiter = {shuffle, marks, NULL, take, advance, .is_eager = true}};
+  *relay = (Relay){
+      .waiter = {.shuffle = shuffle, .marks = marks, .take = take, .advance = advance, .is_eager = true}};
   beam_waiter_add(&relay->waiter, &ops, false);
 }

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
   BeamTable table; // for a combine
   BeamWaiter waiter;
-  const BeamWindowing *is;
+  const BeamWindowing *windowing;
   const BeamAccumulator *accumulator; // NULL if the panes hold records
   bool is_per_key, is_sorted;
   BeamEntries panes, sessions; // only one is used
@@ -51,9 +51,8 @@ static Panes *panes_of(BeamWaiter *waiter) { return (Panes *)((char *)waiter - o
 
 static bool is_due_first(const void *first, const void *second) {
   const Pane *a = first, *b = second;
-  return a->due != b->due
-             ? a->due < b->due
-             : beam_string_compare(beam_key_of(a->entry.record), beam_key_of(b->entry.record)) < 0;
+  if (a->due != b->due) return a->due < b->due;
+  return beam_string_compare(beam_key_of(a->entry.record), beam_key_of(b->entry.record)) < 0;
 }
 
 static void enqueue(Panes *p, Pane *pane, int64_t due) {
@@ -88,7 +87,7 @@ static int by_arrival(const void *a, const void *b) {
 static void list_records(Panes *p, Pane *pane) {
   for (size_t at = sizeof(int64_t); at < pane->records.size;) {
     BeamRecord *record = (BeamRecord *)(pane->records.data + at);
-    if (p->is->kind == BEAM_SESSIONS) {
+    if (p->windowing->kind == BEAM_SESSIONS) {
       beam_put_key_int((char *)beam_record_key(record), pane->end);
       beam_put_value_int((char *)beam_record_value(record), pane->start);
     }
@@ -101,7 +100,7 @@ static void list_records(Panes *p, Pane *pane) {
 }
 
 static void fire(Panes *p, Pane *pane, BeamPane timing) {
-  if (p->is->discards && pane->fresh == 0) return;
+  if (p->windowing->discards && pane->fresh == 0) return;
   p->firing.size = p->scratch.size = 0;
   if (p->accumulator) {
     // A copy, since the stage may change it.
@@ -114,14 +113,16 @@ static void fire(Panes *p, Pane *pane, BeamPane timing) {
   beam_live_run(p->waiter.live, &(BeamRecords){records, records + p->firing.size / sizeof(BeamRecord *)},
                 timing);
   pane->fresh = pane->deadline = 0;
-  if (!p->is->discards) return;
+  if (!p->windowing->discards) return;
   pane->records.size = 0;
   if (p->accumulator) memset((char *)beam_record_value(pane->entry.record), 0, p->accumulator->size);
 }
 
 // The global window never closes, so a pane that it has emptied must go at once. Such panes are queued only
 // at the end.
-static bool frees_early(const Panes *p) { return p->is->kind == BEAM_GLOBAL_WINDOWS && p->is->discards; }
+static bool frees_early(const Panes *p) {
+  return p->windowing->kind == BEAM_GLOBAL_WINDOWS && p->windowing->discards;
+}
 
 static void fire_early(Panes *p, Pane *pane) {
   fire(p, pane, BEAM_EARLY);
@@ -142,7 +143,8 @@ static void meet_deadlines(Panes *p) {
     if (beam_entry_release(&next.pane->entry) && next.pane->deadline == next.time) fire_early(p, next.pane);
   }
   if (p->next_deadline < p->deadlines.size / 2) return;
-  memmove(p->deadlines.data, p->deadlines.data + p->next_deadline, p->deadlines.size -= p->next_deadline);
+  p->deadlines.size -= p->next_deadline;
+  memmove(p->deadlines.data, p->deadlines.data + p->next_deadline, p->deadlines.size);
   p->next_deadline = 0;
 }
 
@@ -158,9 +160,11 @@ static int64_t advance(BeamWaiter *waiter, int64_t watermark) {
   for (Pane *pane; (pane = beam_queue_first(&p->by_due)) && pane->due <= watermark;) {
     beam_queue_pop(&p->by_due);
     if (!beam_entry_release(&pane->entry)) continue;
-    if (pane->due == pane->end && !pane->has_fired_on_time)
-      fire(p, pane, BEAM_ON_TIME), pane->has_fired_on_time = true;
-    int64_t next = pane->end + (pane->has_fired_on_time ? p->is->lateness : 0);
+    if (pane->due == pane->end && !pane->has_fired_on_time) {
+      fire(p, pane, BEAM_ON_TIME);
+      pane->has_fired_on_time = true;
+    }
+    int64_t next = pane->end + (pane->has_fired_on_time ? p->windowing->lateness : 0);
     if (pane->has_fired_on_time && next <= watermark)
       expire(p, pane);
     else
@@ -244,19 +248,21 @@ static void take(BeamWaiter *waiter, const BeamRecord *record) {
   Pane *pane = p->touched;
   if (record) {
     if (waiter->live) meet_deadlines(p);
-    pane = (p->is->kind == BEAM_SESSIONS ? find_session : find_pane)(p, record);
+    pane = p->windowing->kind == BEAM_SESSIONS ? find_session(p, record) : find_pane(p, record);
     p->records_taken++;
     beam_append_bytes(&pane->records, &p->records_taken, sizeof p->records_taken);
     beam_append_bytes(&pane->records, record, record->size);
   }
   pane->fresh++;
   if (!waiter->live) return;
-  if (pane->end <= waiter->shuffle->watermark)
-    fire(p, pane, BEAM_LATE), pane->has_fired_on_time = true;
-  else if (p->is->trigger == BEAM_AFTER_COUNT && pane->fresh >= p->is->early)
+  if (pane->end <= waiter->shuffle->watermark) {
+    fire(p, pane, BEAM_LATE);
+    pane->has_fired_on_time = true;
+  } else if (p->windowing->trigger == BEAM_AFTER_COUNT && pane->fresh >= p->windowing->early) {
     fire_early(p, pane);
-  else if (p->is->trigger == BEAM_AFTER_DELAY && !pane->deadline)
-    set_deadline(p, pane, BEAM_MAX(beam_wall_clock() + p->is->early, 1));
+  } else if (p->windowing->trigger == BEAM_AFTER_DELAY && !pane->deadline) {
+    set_deadline(p, pane, BEAM_MAX(beam_wall_clock() + p->windowing->early, 1));
+  }
 }
 
 static void compact_table(BeamTable *table) {
@@ -286,8 +292,8 @@ static Panes *add_panes(BeamShuffle *shuffle, const BeamWindows *windows, BeamWa
                         bool is_per_key) {
   static const BeamSinkOps ops = {.enter = share_table};
   Panes *p = beam_malloc(sizeof *p);
-  *p = (Panes){.waiter = {shuffle, marks, NULL, take, advance},
-               .is = &windows->is,
+  *p = (Panes){.waiter = {.shuffle = shuffle, .marks = marks, .take = take, .advance = advance},
+               .windowing = &windows->is,
                .is_per_key = is_per_key,
                .is_sorted = shuffle->arrangement == BEAM_SORTED,
                .panes.entry_size = sizeof(Pane),

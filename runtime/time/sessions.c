@@ -12,7 +12,8 @@ typedef struct {
 
 // Moves the window's end from the start of each key to just after it.
 static void set_ends_aside(BeamSink *sink, BeamWorker *worker, BeamBuffer *records) {
-  (void)sink, (void)worker;
+  (void)sink;
+  (void)worker;
   for (size_t at = 0; at < records->size;) {
     BeamRecord *record = (BeamRecord *)(records->data + at);
     uint64_t *key = (uint64_t *)(record + 1), end = key[0];
@@ -96,8 +97,9 @@ static bool merge_bundle(BeamContext *cx) {
 }
 
 void beam_sessions_merge(BeamShuffle *shuffle) {
-  Merge merge = {{.loop = merge_bundle, .sinks = (BeamSink *const[]){&shuffle->sessions->sink, NULL}},
-                 shuffle->sessions,
-                 shuffle->arrangement == BEAM_GROUPED};
+  Merge merge = {
+      .stage = {.loop = merge_bundle, .sinks = (BeamSink *const[]){&shuffle->sessions->sink, NULL}},
+      .merged = shuffle->sessions,
+      .is_per_key = shuffle->arrangement == BEAM_GROUPED};
   beam_run_stage(&merge.stage, beam_shuffle_source(shuffle));
 }

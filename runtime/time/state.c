@@ -39,9 +39,8 @@ typedef struct {
 
 static bool happens_first(const void *first, const void *second) {
   const Event *a = first, *b = second;
-  return a->time != b->time   ? a->time < b->time
-         : a->kind != b->kind ? a->kind < b->kind
-                              : a->number < b->number;
+  if (a->time != b->time) return a->time < b->time;
+  return a->kind != b->kind ? a->kind < b->kind : a->number < b->number;
 }
 
 static void add_event(States *s, int64_t time, EventKind kind, Key *key, const BeamRecord *record) {
@@ -83,7 +82,10 @@ static void copy_fields(const States *s, char *saved, bool is_saving) {
 static void learn_fields(States *s, const BeamRoot *state, int count) {
   s->fields = beam_calloc((size_t)count, sizeof *state);
   s->field_count = count;
-  for (int i = 0; i < count; i++) s->fields[i] = state[i], s->first_values.size += padded_size(&state[i]);
+  for (int i = 0; i < count; i++) {
+    s->fields[i] = state[i];
+    s->first_values.size += padded_size(&state[i]);
+  }
   s->first_values.data = beam_calloc(1, s->first_values.size);
   copy_fields(s, s->first_values.data, true);
 }
@@ -129,7 +131,10 @@ void beam_timeline_save(BeamContext *cx, const BeamShuffle *shuffle) {
     return;
   }
   copy_fields(s, (char *)beam_record_value(key->entry.record), true);
-  if (key->timer < key->queued) add_event(s, key->queued = key->timer, EVENT_TIMER, key, NULL);
+  if (key->timer < key->queued) {
+    key->queued = key->timer;
+    add_event(s, key->timer, EVENT_TIMER, key, NULL);
+  }
   if (s->timers_hold && key->timer != BEAM_NO_TIMER && !key->is_holding) hold_window(s, key);
   if (s->windows && !key->awaits_expiry)
     add_event(s, cx->stamp.end + s->windows->is.lateness, EVENT_EXPIRY, key, NULL);
@@ -189,11 +194,12 @@ void beam_shuffle_by_time(BeamShuffle *shuffle, const BeamWindows *windows, Beam
   static const BeamSinkOps ops = {0};
   if (!beam_is_streaming) return;
   States *s = beam_malloc(sizeof *s);
-  *s = (States){.waiter = {shuffle, marks, NULL, take, advance, .is_eager = true},
-                .windows = windows && windows->is.kind != BEAM_GLOBAL_WINDOWS ? windows : NULL,
-                .keys.entry_size = sizeof(Key),
-                .events.precedes = happens_first,
-                .timers_hold = timers_hold,
-                .holding.precedes = ends_first};
+  *s = (States){
+      .waiter = {.shuffle = shuffle, .marks = marks, .take = take, .advance = advance, .is_eager = true},
+      .windows = windows && windows->is.kind != BEAM_GLOBAL_WINDOWS ? windows : NULL,
+      .keys.entry_size = sizeof(Key),
+      .events.precedes = happens_first,
+      .timers_hold = timers_hold,
+      .holding.precedes = ends_first};
   beam_waiter_add(&s->waiter, &ops, false);
 }
