@@ -8,7 +8,7 @@ typedef struct {
   Block block; // keeps the order of evaluation when a spread reorders fields
   Fields fields;
   Exprs values;
-  Map positions; // name to index plus one
+  Map positions; // name to a pointer to its index
   Expr *rest;
 } RecordBuilder;
 

@@ -1,4 +1,4 @@
-// Syntax tree to checked program. This is the only pass that reports mistakes in the user's program.
+// Syntax tree to checked program. No later pass reports mistakes in the user's program.
 #pragma once
 
 #include "ir/graph.h"

@@ -73,7 +73,7 @@ typedef enum {
   MEANING_PRIMITIVE,
   MEANING_DOFN,
   MEANING_DOFN_USE, // `Name(args)`, for ParDo
-  MEANING_MAKER,    // the name of a built-in combiner
+  MEANING_MAKER,    // the name of a built-in combiner, windowing or trigger
   MEANING_MADE,     // and a call of it
 } MeaningKind;
 
@@ -260,8 +260,7 @@ Expr *argument_global(Checker *c, Argument *argument, Type *type, const char *wh
 Type *argument_json_type(Checker *c, Argument *argument);
 Type *argument_type(Checker *c, Argument *argument);
 AstRoutine *parse_signature(Checker *c, const char *signature);
-// An argument for each parameter, NULL where the default applies. With `callee` NULL, errors are not
-// reported.
+// An argument for each parameter, NULL where the default applies. A NULL `callee` reports no errors.
 Argument **match_arguments(Checker *c, const char *callee, Span span, const AstRoutine *routine,
                            Arguments arguments);
 // Declares each parameter in a new scope inside the closure's, and returns that scope.
@@ -323,7 +322,8 @@ void check_graph(Checker *c);
 // handler.c
 Meaning *check_handler(Checker *c, Ast *call, Meaning *input);
 
-// The built-in transforms, each table ending in a zeroed row: elementwise.c, files.c and keyed.c
+// elementwise.c, files.c and keyed.c
+// The built-in transforms, each table ending in a zeroed row.
 extern const Primitive elementwise_primitives[], file_primitives[], keyed_primitives[];
 // The items that Create's arguments stand for, as a list.
 Expr *check_create_items(Checker *c, const Use *use, Type *wanted);
@@ -345,6 +345,6 @@ void check_columns(Checker *c, Step *writer);
 const Maker *maker_find(const char *name);
 void list_makers(Strings *names);
 Meaning *check_made(Checker *c, const Maker *maker, Span span, Arguments arguments);
-// Adds to a combine step what `combiner` does to `input`, and returns the result. `may_be_empty` is for a
-// global tuple or record.
+// Adds to a combine step what the combiner in `argument` does to `input`, and returns the result.
+// `may_be_empty` is for a global combine, which may be given no elements.
 Expr *check_combiner(Checker *c, Step *step, Argument *argument, Expr *input, bool may_be_empty);

@@ -1,4 +1,4 @@
-// Computes constants at compile time, with the runtime's own functions so that both agree.
+// Computes constants and checks constant patterns, with the runtime's own functions so that both agree.
 #include "check/checker.h"
 
 #include "value/number.h"

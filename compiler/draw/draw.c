@@ -1,5 +1,4 @@
-// Writes a plan as DOT. Each stage is a box, with composites nested inside it, and a barrier stands between
-// boxes.
+// Writes a plan as DOT. Each stage is a box with its composites nested inside; barriers stand between boxes.
 #include "draw/draw.h"
 
 #include <ctype.h>

@@ -7,8 +7,7 @@ typedef enum {
   BUILTIN_PURE,     // `c` is the result
   BUILTIN_FAILS,    // `c` is false on failure, and otherwise stores the result through $R
   BUILTIN_MAYBE,    // `c` is false for null, and otherwise stores the result through $R
-  BUILTIN_ITERATES, // `c` starts a loop over the result's items, so that a list is built only if one is
-                    // needed
+  BUILTIN_ITERATES, // `c` starts a loop over the result's items, so that no list need be built
 } BuiltinShape;
 
 // What must be known about the current element.

@@ -150,8 +150,7 @@ Expr *expr_block(Span span, Block statements, Expr *result);
 Block block_of(Stmt *stmt);
 
 Variable *variable_new(VariableKind kind, const char *name, Type *type);
-// Adds `let name = value` to `block` and returns the name. A literal or an unchanging name is returned as it
-// is.
+// Adds `let name = value` to `block` and returns the name. A literal or an unchanging name needs no `let`.
 Expr *expr_bind(Block *block, const char *name, Expr *value);
 // `optional?.…`: `make` is given the value, and the result is null if there is none.
 Expr *expr_if_present(Expr *optional, Expr *(*make)(Expr *value, void *context), void *context);
@@ -168,8 +167,7 @@ Variable *expr_root(const Expr *place);
 
 void needs_merge(Needs *into, const Needs *from);
 
-// Visits everything in a tree, parents first. Either function may be NULL; returning false skips the
-// children.
+// Visits a whole tree, parents first. Either function may be NULL; returning false skips the children.
 typedef struct Walker {
   bool (*on_expr)(struct Walker *, Expr *);
   bool (*on_stmt)(struct Walker *, Stmt *);

@@ -26,8 +26,7 @@ struct Collection {
   Timing timing;
   bool may_dangle;  // nothing needs to consume it
   bool is_failures; // something must
-  // Set by the plan: the parts of its elements that are used, and whether a shuffle may have dropped the
-  // others.
+  // Set by the plan: the used parts of its elements, and whether a shuffle may have dropped the others.
   struct Demand *demand;
   bool is_pruned;
 };

@@ -5,7 +5,7 @@
 
 typedef struct Source {
   const char *path; // as the user wrote it
-  Text text;        // valid UTF-8, without a BOM
+  Text text;        // without a BOM
   bool is_prelude;
   Vec(uint32_t) line_starts;
 } Source;

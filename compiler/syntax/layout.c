@@ -1,6 +1,5 @@
 // Settles what a token means from its neighbours, so that the grammar needs one token of lookahead: the
-// newline rules, contextual keywords, reserved words as names, blocks against records, and `T?` against `?
-// :`.
+// newline rules, contextual keywords, reserved words as names, blocks against records, and `?` in types.
 #include "syntax/state.h"
 
 // The top level of the file, or the inside of a bracket.

@@ -23,7 +23,7 @@ typedef enum {
   // In a description, with FRAME_FILE and FRAME_WRITER.
   FRAME_STAGE,   // a: a SourceKind; id: its reader or sink; b: the size of a range
   FRAME_FEEDS,   // id: a sink of the last stage; a: a SinkKind
-  FRAME_USES,    // id: the sink of a view that it uses
+  FRAME_USES,    // id: the sink of a view that it uses; also to a task, before its first FRAME_READY
   FRAME_ASSERTS, // id: a sink that the last task checks
   FRAME_MEMORY,  // a: the bytes that the program's hints ask for
 } FrameKind;

@@ -1,8 +1,7 @@
 // Sends and receives the contents of sinks.
 //
 // Keyed records leave a task sorted, in small frames that carry their first and last keys. From those alone
-// the driver can choose ranges of keys and route whole frames; a task drops the few records outside its
-// range.
+// the driver can choose ranges of keys and route whole frames; a task drops the few records that stray.
 #include "cluster/transfer.h"
 
 #include "exec/handler.h"

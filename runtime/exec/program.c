@@ -1,4 +1,4 @@
-// The command line of a built program.
+// Starts and ends a built program: its command line, its limits, and the checks made at start-up.
 #include "exec/program.h"
 
 #include "exec/machine.h"

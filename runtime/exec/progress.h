@@ -4,8 +4,7 @@
 #include "exec/worker.h"
 
 void beam_progress_init(void);
-// Before a write. If what goes to `fd` may reach the terminal, this wipes the bar and keeps it away for a
-// second.
+// Before a write. If what goes to `fd` may reach the terminal, this hides the bar for a second.
 void beam_progress_make_way(int fd);
 
 void beam_progress_begin(void);

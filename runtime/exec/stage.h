@@ -59,8 +59,7 @@ void beam_run_stage(const BeamStage *stage, BeamSource *source);
 
 extern bool beam_is_streaming;
 
-// In a stream, stages run only when their results are needed. This runs those that feed `goal`, or all if it
-// is NULL.
+// In a stream, stages run only on demand. This runs those that feed `goal`, or all if it is NULL.
 void beam_await(const BeamSink *goal);
 
 // What the generated code uses inside a loop.

@@ -1,8 +1,7 @@
 // `--streaming`: the same stages, run one element at a time and all at once.
 //
-// `beam_run_stage` only registers a stage, and they run when something needs their results. One lock covers
-// all the work on elements, so there is no parallelism; a source that may block has a thread, only to wait
-// in.
+// `beam_run_stage` only registers a stage, which runs when something needs its results. One lock covers
+// all the work on elements, so there is no parallelism; a source that may block has a thread to wait in.
 #pragma once
 
 #include "exec/worker.h"

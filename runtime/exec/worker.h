@@ -124,6 +124,6 @@ double beam_seconds(void);
 
 // A file in `folder` that has no name, so that it vanishes however the run ends. -1 on failure.
 int beam_temp_file(const char *folder);
-// These finish short transfers, and return false with `errno` set. An offset of -1 is the file's own.
+// These finish short transfers, and return false with `errno` set. A write at -1 uses the file's position.
 bool beam_write_fully(int fd, const void *data, size_t size, int64_t offset);
 bool beam_read_fully(int fd, void *data, size_t size, int64_t offset);

@@ -118,8 +118,7 @@ static void fire(Panes *p, Pane *pane, BeamPane timing) {
   if (p->accumulator) memset((char *)beam_record_value(pane->entry.record), 0, p->accumulator->size);
 }
 
-// The global window never closes, so a pane that it has emptied must go at once. Such panes are queued only
-// at the end.
+// The global window never closes, so an emptied pane must go at once. Its panes are queued only at the end.
 static bool frees_early(const Panes *p) {
   return p->windowing->kind == BEAM_GLOBAL_WINDOWS && p->windowing->discards;
 }

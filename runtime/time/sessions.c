@@ -46,8 +46,7 @@ static int64_t read_end(const Merge *merge, const BeamRecord *record) {
   return beam_take_key_int(&(const char *){end_of(merge, record)});
 }
 
-// `by_end` is sorted by the windows' ends. Going back from the last, a window joins the session if it
-// overlaps it.
+// `by_end` is sorted by the windows' ends. Going back from the last, each joins the session it overlaps.
 static void merge_windows(const Merge *merge, const BeamRecord **by_end, size_t count) {
   while (count > 0) {
     size_t last = count;
