@@ -113,9 +113,12 @@ static Type *check_built_in(Checker *c, Combiner *combiner, const char *name, Ar
   if (kind == COMBINER_QUANTILE) return check_quantile(c, combiner, arguments);
   if (kind == COMBINER_MIN || kind == COMBINER_MAX || kind == COMBINER_TOP)
     return check_ranked(c, combiner, arguments, name);
-  combiner->input =
-      kind == COMBINER_COUNT && !arguments[0] ? NULL : pick_input(c, arguments[0], combiner->input, name);
-  if (combiner->input && combiner->input->type->has_error) return &type_error;
+  if (kind == COMBINER_COUNT && !arguments[0]) {
+    combiner->input = NULL;
+    return &type_int;
+  }
+  combiner->input = pick_input(c, arguments[0], combiner->input, name);
+  if (combiner->input->type->has_error) return &type_error;
   if (kind == COMBINER_COUNT || kind == COMBINER_COUNT_DISTINCT) return &type_int;
   if (kind == COMBINER_TO_LIST) return type_list(combiner->input->type);
   Type *number = check_numeric(c, combiner, name);

@@ -39,8 +39,10 @@ static const char *literal_key(const Expr *key) {
 
 static Expr *check_dict(Checker *c, Ast *ast, Span span) {
   Exprs keys = {0}, values = {0}, pairs = {0};
-  for (int i = 0; i < ast->items.count; i++)
-    vec_push(i % 2 ? &values : &keys, check_item(c, ast->items.items[i]));
+  for (int i = 0; i < ast->items.count; i += 2) {
+    vec_push(&keys, check_item(c, ast->items.items[i]));
+    vec_push(&values, check_item(c, ast->items.items[i + 1]));
+  }
   Type *type = type_dict(unify(c, keys, "a dict's keys"), unify(c, values, "a dict's values"));
   if (limit_type(c, span, type)->has_error) return expr_error();
   Map seen = {0};

@@ -9,9 +9,7 @@ typedef struct {
 static bool is_letter(const Ast *pattern) { return pattern->kind == AST_NAME && pattern->name[0] <= 'Z'; }
 
 static Asts parts_of(const Ast *pattern) {
-  return pattern->kind == AST_INDEX   ? pattern->index.indexes
-         : pattern->kind == AST_TUPLE ? pattern->items
-                                      : (Asts){0};
+  return pattern->kind == AST_TUPLE ? pattern->items : pattern->index.indexes;
 }
 
 static void infer(Substitution *known, const Ast *pattern, Type *type) {
@@ -21,6 +19,7 @@ static void infer(Substitution *known, const Ast *pattern, Type *type) {
     if (joined) *letter = joined;
     return;
   }
+  if (pattern->kind != AST_TUPLE && pattern->kind != AST_INDEX) return;
   Asts parts = parts_of(pattern);
   if (type->kind == TYPE_DICT) type = type->item;
   for (int i = 0; i < parts.count; i++) {

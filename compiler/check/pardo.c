@@ -28,15 +28,17 @@ Stmt *check_emit(Checker *c, AstStmt *ast) {
 }
 
 static void settle_output(Checker *c, const Emitter *emitter, Collection *output) {
+  Block emits = {0};
   Exprs values = {0};
-  vec_each (emit, emitter->emits)
-    if (emit->output == output) vec_push(&values, emit->value);
+  vec_each (emit, emitter->emits) {
+    if (emit->output != output) continue;
+    vec_push(&emits, emit);
+    vec_push(&values, emit->value);
+  }
   output->type = unify(c, values, "the values emitted to one output");
   if (!output->type->has_error && values.count) output->type = complete(c, values.items[0])->type;
   output->may_dangle = c->at.is_imported;
-  int next = 0;
-  vec_each (emit, emitter->emits)
-    if (emit->output == output) emit->value = values.items[next++];
+  for (int i = 0; i < emits.count; i++) emits.items[i]->value = values.items[i];
 }
 
 static Meaning *settle_outputs(Checker *c, const Emitter *emitter) {
@@ -205,7 +207,7 @@ Meaning *check_pardo(Checker *c, Use *use, Argument **arguments) {
   int errors_before = c->diagnostics->error_count;
   Step *step = add_element_step(c, use, STEP_PARDO, parameter_name(c, arguments[0], "element"));
   Emitter emitter = {.step = step};
-  if (function->kind == MEANING_DOFN_USE) {
+  if (dofn) {
     check_dofn(c, &emitter, function->closure, arguments[0]->span);
   } else {
     c->at.emitter = &emitter;

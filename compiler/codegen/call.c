@@ -37,14 +37,14 @@ const char *gen_failure(Gen *g, const Span *span) {
   const char *site = span ? site_of(*span) : "NULL",
              *step = blame.step ? format("&%s", step_info(g, blame.step)) : "NULL";
   if (blame.which) step = blame.which, site = format("%s->site", step);
+  bool is_handled = blame.step && blame.step->handler;
   const char *failure = !span && !blame.step ? "false"
-                        : blame.element && !blame.step->handler
+                        : blame.element && !is_handled
                             ? format("%s(cx, %s, %s, %s)", failure_helper(g, blame.type, blame.demand), site,
                                      step, blame.element)
                             : format("beam_failed(cx, %s, %s, NULL, NULL)", site, step);
-  return blame.arena && blame.step->handler
-             ? format("return beam_swap_arena(cx, &%s), %s;", blame.arena, failure)
-             : format("return %s;", failure);
+  return blame.arena && is_handled ? format("return beam_swap_arena(cx, &%s), %s;", blame.arena, failure)
+                                   : format("return %s;", failure);
 }
 
 void gen_check(Gen *g, const char *call, const Span *span) {
@@ -75,7 +75,7 @@ static int count_uses(const char *template, int index) {
 }
 
 static Strings gen_arguments(Gen *g, const Expr *call) {
-  Strings arguments = {0};
+  Strings arguments = {allocate(sizeof(char *) * (size_t)call->operands.count), 0, call->operands.count};
   for (int i = 0; i < call->operands.count; i++) {
     Expr *argument = operand(call, i);
     bool is_reused = count_uses(call->builtin->c, i) > 1 ||

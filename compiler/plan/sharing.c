@@ -6,6 +6,8 @@
 // marks.
 #include "plan/passes.h"
 
+#include <assert.h>
+
 enum { ALL_FIELDS = -1 };
 
 typedef struct {
@@ -162,6 +164,7 @@ static void visit_loop(Sharing *s, Stmt *loop) {
 
 static void visit_jump(Sharing *s, const Stmt *stmt) {
   const Exit *exit = s->exits;
+  assert(exit); // the checker allows a jump only inside a loop or a function
   while (exit->outer && exit->block != (stmt->kind == STMT_RETURN ? stmt->from : NULL)) exit = exit->outer;
   s->live = copy_of(exit->live);
   visit(s, stmt->value, true);
