@@ -58,7 +58,8 @@ void init_barrier(Gen *g, const Step *step) {
     LINE("beam_%s_init(&%s, &%s, %s);", step->kind == STEP_SORT ? "limited_sort" : "limit", object, info,
          gen_expr(g, limit));
   else
-    LINE("beam_shuffle_init(&%s, &%s, %s);", object, info, arrangement_of(step));
+    LINE("beam_%s_init(&%s, &%s, %s);", step->kind == STEP_VIEW ? "view" : "shuffle", object, info,
+         arrangement_of(step));
 }
 
 void gen_put_key(Gen *g, const Step *step, const char *at, Encoded key) {

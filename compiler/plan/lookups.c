@@ -38,7 +38,9 @@ static bool is_harmless(const Expr *expr) {
   if (expr->kind != EXPR_BUILTIN)
     return expr->kind == EXPR_FIELD || expr->kind == EXPR_STRUCT || expr->kind == EXPR_SOME;
   const Builtin *row = expr->builtin;
-  return row->shape == BUILTIN_PURE && !row->need && !row->has_effect && !expr->type->has_containers;
+  bool may_be_huge = same(row->name, "replace") || same(row->name, "join");
+  return row->shape == BUILTIN_PURE && !row->need && !row->has_effect && !expr->type->has_containers &&
+         !may_be_huge;
 }
 
 // `expr` in terms of the stage's first element, or NULL.

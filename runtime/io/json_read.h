@@ -41,7 +41,8 @@ BeamJson beam_json_begin_string(BeamContext *cx, BeamString text);
 BEAM_INLINE bool beam_json_ends(const BeamJson *json, const char *at) {
   if (BEAM_UNLIKELY(!at)) return false;
   if (BEAM_LIKELY((at = beam_json_space(json, at)) == json->end)) return true;
-  beam_json_expected(json, at, "the end of the record");
+  beam_json_expected(json, at,
+                     at[-1] == '\r' ? "an LF, as a lone CR ends no line," : "the end of the record");
   return false; // in plain sight, or gcc takes all that follows a record for cold
 }
 

@@ -22,7 +22,11 @@ void beam_bad_encoding(BeamContext *cx, BeamString record) {
   size_t valid = beam_utf8_valid_prefix(record.data, record.size);
   const char *encoding = beam_chunk(cx)->input->reader->encoding;
   bool is_utf16 = memcmp(record.data, "\xff\xfe", 2) == 0 || memcmp(record.data, "\xfe\xff", 2) == 0;
-  if (encoding)
+  bool is_gzip = memcmp(record.data, "\x1f\x8b", 2) == 0;
+  if (is_gzip || memcmp(record.data, "\x28\xb5\x2f\xfd", 4) == 0)
+    beam_set_cause(cx, "this is compressed; decompress it, or read it from a file whose name ends in %s",
+                   is_gzip ? ".gz" : ".zst");
+  else if (encoding)
     beam_set_cause(cx, "this text is not valid in encoding=\"%s\"", encoding);
   else
     beam_set_cause(cx,

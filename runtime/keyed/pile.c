@@ -20,6 +20,8 @@ enum {
 // All piles together may keep half of the memory; tables and the bundles in flight share the rest.
 static _Atomic size_t memory_held;
 
+size_t beam_piles_memory(void) { return memory_held; }
+
 static bool claim_memory(size_t size) {
   if (atomic_fetch_add(&memory_held, size) + size <= beam_limits.memory / 2) return true;
   memory_held -= size;
@@ -89,7 +91,7 @@ static BeamBlock *add_block(BeamPile *pile, BeamBlock block) {
 
 static BeamBlock *add_empty_block(BeamPile *pile, size_t needed) {
   size_t capacity = beam_block_size(pile->size, needed);
-  if (claim_memory(capacity))
+  if (!(pile->spills_early && pile->size > beam_limits.memory / 16) && claim_memory(capacity))
     return add_block(pile, (BeamBlock){.data = beam_pages_new(capacity), .capacity = capacity});
   BeamPile *root = pile->root;
   if (root->fd < 0 && (root->fd = beam_temp_file(beam_limits.temp_dir)) < 0) disk_failed(pile);

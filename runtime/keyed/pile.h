@@ -18,6 +18,7 @@ typedef struct {
 typedef struct BeamPile {
   const BeamStep *step;
   bool is_keyed;
+  bool spills_early; // to leave room for the view that is to be made from it
   BeamMonitor lock;
   BeamBlock *blocks;
   size_t block_count, size;
@@ -29,6 +30,9 @@ typedef struct BeamPile {
   BeamBuffer arenas;     // that its records point into
   struct BeamPile *next; // the root's children
 } BeamPile;
+
+// What all piles hold in memory.
+size_t beam_piles_memory(void);
 
 BeamPile *beam_pile_new(const BeamStep *step, bool is_keyed);
 // For records taken from `parent`. Only one pile of a family may grow at a time.

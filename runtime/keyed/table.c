@@ -112,12 +112,25 @@ static void drain_entry(Table *t, BeamRecord *entry, void *buffer) {
   out->size = 0;
 }
 
+static bool holds(const BeamType *type, BeamKind kind) {
+  for (int i = 0; i < type->field_count; i++)
+    if (holds(type->fields[i].type, kind)) return true;
+  return type->kind == kind || (type->item && holds(type->item, kind));
+}
+
+// Lists and dicts change in place as they merge, which must not happen in the slack of another thread's
+// string.
+static bool can_be_shared(const BeamType *pointers) {
+  return !pointers || !holds(pointers, BEAM_KIND_STRING) ||
+         !(holds(pointers, BEAM_KIND_LIST) || holds(pointers, BEAM_KIND_DICT));
+}
+
 // Entries go as they are if they point to nothing, or if the pile can keep what they point to.
 static void drain(Table *t, bool is_last) {
   BeamBuffer records = {0};
   BeamTable *table = &t->table;
   bool is_adopted = !t->combine->accumulator->pointers && !table->home.top.chunk;
-  if (!is_adopted && is_last && !beam_cluster)
+  if (!is_adopted && is_last && !beam_cluster && can_be_shared(t->combine->accumulator->pointers))
     is_adopted = beam_pile_keep(t->combine->shuffle.pile, &table->home) &&
                  beam_pile_keep(t->combine->shuffle.pile, &table->heap);
   if (!is_adopted) each_accumulator(t, drain_entry, &records);

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { MEMORY_PER_BUILDER = 128 << 20 };
+
 // Views last for the rest of the run, in this arena and in those of the threads that built them.
 static BeamContext lasting;
 static _Atomic size_t memory_elsewhere;
@@ -30,9 +32,29 @@ typedef struct {
   BeamBuffer items;
 } Builder;
 
-static void check_fit(const BeamStep *step, size_t more, size_t limit) {
-  if (beam_arena_size(&lasting.arena) + memory_elsewhere + more > limit)
+// `--memory`, of which `beam_limits.memory` is only what the views have left.
+static size_t given_memory(void) {
+  static size_t given;
+  return given ? given : (given = beam_limits.memory);
+}
+
+static size_t view_memory(void) { return beam_arena_size(&lasting.arena) + memory_elsewhere; }
+
+// With the piles, views may pass `--memory` by a quarter.
+static void check_fit(const BeamStep *step, size_t more) {
+  if (view_memory() + more + beam_piles_memory() > given_memory() + given_memory() / 4)
     beam_step_die(step, "this view does not fit in memory: raise --memory, or use Join");
+}
+
+// Later stages spill sooner. Those of a stream never do.
+static void charge_for_views(void) {
+  size_t given = given_memory();
+  if (!beam_is_streaming) beam_limits.memory = BEAM_MAX(given - BEAM_MIN(view_memory(), given), given / 8);
+}
+
+void beam_view_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement) {
+  beam_shuffle_init(shuffle, step, arrangement);
+  shuffle->pile->spills_early = true;
 }
 
 // False if this process has no use for the view. Otherwise its shuffle is now full.
@@ -62,7 +84,7 @@ static void build_parts(void *shared) {
     builder->add(&part, beam_records(&worker.cx));
     beam_arena_release(&worker.cx.arena, (BeamMark){0});
     memory_elsewhere += beam_arena_size(part.arena) - before + part.items.size;
-    check_fit(source->step, 0, beam_limits.memory);
+    check_fit(source->step, 0);
     add_part_in_turn(builder, &part, worker.place.index);
   }
   source->leave(source, &worker);
@@ -74,7 +96,8 @@ static void build_parts(void *shared) {
 static BeamList build(BeamShuffle *shuffle, Builder builder) {
   BeamSource *source = builder.source = beam_shuffle_source(shuffle);
   source->open(source);
-  beam_parallel(builder.arena ? 1 : source->most_bundles, build_parts, &builder);
+  int64_t affordable = 1 + (int64_t)(given_memory() / MEMORY_PER_BUILDER);
+  beam_parallel(builder.arena ? 1 : BEAM_MIN(source->most_bundles, affordable), build_parts, &builder);
   source->close(source);
   beam_buffer_reserve(&builder.items, 1);
   return (BeamList){builder.items.data, builder.count, NULL};
@@ -102,7 +125,9 @@ static BeamList collect(BeamShuffle *shuffle, const BeamType *item) {
 }
 
 void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view) {
-  if (await(shuffle, false)) *view = collect(shuffle, type->item);
+  if (!await(shuffle, false)) return;
+  *view = collect(shuffle, type->item);
+  charge_for_views();
 }
 
 bool beam_collect_for_check(BeamShuffle *shuffle, const BeamType *item, BeamArena *arena, BeamList *items) {
@@ -162,8 +187,10 @@ static void add_lists(Part *part, BeamRecords records) {
 // Keys arrive in order, so the dict is never sorted, and threads can share it as it is.
 static BeamDict build_dict(BeamShuffle *shuffle, Builder builder) {
   if (!await(shuffle, false)) return NULL;
-  BeamDict dict = beam_dict_of_sorted(&lasting, builder.type, build(shuffle, builder));
-  check_fit(shuffle->sink.step, 0, beam_limits.memory);
+  BeamList pairs = build(shuffle, builder);
+  check_fit(shuffle->sink.step, beam_dict_index_size(pairs.count));
+  BeamDict dict = beam_dict_of_sorted(&lasting, builder.type, pairs);
+  charge_for_views();
   return dict;
 }
 
@@ -184,7 +211,6 @@ static BeamDict dict_with_room(const BeamType *type, int64_t count) {
   return dict;
 }
 
-// The shuffle's pile is gone by now, so the set may take some of the memory that it had.
 void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList items, BeamDict *view) {
   const BeamType *item = type->item->fields[0].type;
   *view = dict_with_room(type, items.count);
@@ -197,8 +223,9 @@ void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList it
     beam_dict_fetch(type, *view, hashes, (int)count);
     for (size_t i = 0; i < count; i++) beam_dict_insert(&lasting, type, view, keys + item->size * i);
     pair_memory = type->item->size * (size_t)(*view)->pairs.count;
-    check_fit(shuffle->sink.step, pair_memory, beam_limits.memory + beam_limits.memory / 4);
+    check_fit(shuffle->sink.step, pair_memory);
   }
   memory_elsewhere += pair_memory;
   (*view)->pairs.growth = NULL;
+  charge_for_views();
 }

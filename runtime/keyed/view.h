@@ -7,6 +7,8 @@
 // A singleton that is given this many elements has failed, and takes no more.
 enum { BEAM_MOST_COUNTED = 1000 };
 
+void beam_view_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement);
+
 // These take records that are in order and have no key.
 void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view);
 // `item` describes the elements, which the view may hold as optionals. `fallback` is NULL if there is no

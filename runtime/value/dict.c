@@ -185,13 +185,17 @@ static void index_pairs(const BeamType *type, BeamDict dict) {
   }
 }
 
+size_t beam_dict_index_size(int64_t count) {
+  size_t slot_count = FIRST_SLOTS;
+  while (slot_count < 2 * (size_t)count) slot_count *= 2;
+  return slot_count * sizeof(Slot);
+}
+
 BeamDict beam_dict_of_sorted(BeamContext *cx, const BeamType *type, BeamList pairs) {
   if (pairs.count == 0) return NULL;
   BeamDict dict = beam_allocate(cx, sizeof *dict);
   *dict = (struct BeamDictData){.pairs = pairs, .is_sorted = true};
-  size_t slot_count = FIRST_SLOTS;
-  while (slot_count < 2 * (size_t)pairs.count) slot_count *= 2;
-  resize_index(cx, dict, slot_count);
+  resize_index(cx, dict, beam_dict_index_size(pairs.count) / sizeof(Slot));
   index_pairs(type, dict);
   return dict;
 }

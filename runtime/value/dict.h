@@ -44,6 +44,8 @@ void *beam_dict_insert(BeamContext *cx, const BeamType *type, BeamDict *dict, co
 BeamDict beam_dict_from_pairs(BeamContext *cx, const BeamType *type, BeamList pairs);
 // Its values are zeroed.
 BeamDict beam_dict_from_keys(BeamContext *cx, const BeamType *type, BeamList keys);
+// The memory that the next function takes for that many pairs.
+size_t beam_dict_index_size(int64_t count);
 // Uses `pairs` where they are. Their keys must be distinct and in order.
 BeamDict beam_dict_of_sorted(BeamContext *cx, const BeamType *type, BeamList pairs);
 // A copy of the index, still pointing to the same pairs.

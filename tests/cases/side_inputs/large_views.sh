@@ -41,3 +41,11 @@ build repeats <<<'let d = GenerateSequence(0, 300000) | Map(n => (n % 100000 == 
 Create(1) | Map(n => d[n]) | Log()'
 fails ./repeats --threads 4
 says 'the key 6 2 times'
+
+# Nor may it do the costly work that a Filter rules out.
+build guarded <<'BEAM'
+let v = GenerateSequence(0, 70000) | Map(i => (f"k{i}", i)) | AsDict()
+ReadFromText("keys") | Filter(k => len(k) < 10) | Map(k => v[k.replace("x", k)]) | Sum.Globally() | Log()
+BEAM
+python3 -c "for i in range(1000): print('x' * 40000 if i == 200 else f'k{i}')" >keys
+equal "$(capped 1024 60 ./guarded --threads 1)" 499300
