@@ -117,8 +117,7 @@ static void gen_top_add(Gen *g, const Part *part, Site site, const char *member,
        limit, direction);
 }
 
-// Runs a user's function of two values. It runs in the accumulator's arena, so that its result can stay
-// there.
+// Runs a user's function of two values in the accumulator's arena, so that its result can stay there.
 static void gen_user_update(Gen *g, const Part *part, Site site, const char *member, Expr *update,
                             Variable *given, const char *value) {
   const Combiner *combiner = part->combiner;

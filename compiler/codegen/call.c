@@ -36,7 +36,10 @@ const char *gen_failure(Gen *g, const Span *span) {
   Blame blame = g->frame.blame;
   const char *site = span ? site_of(*span) : "NULL",
              *step = blame.step ? format("&%s", step_info(g, blame.step)) : "NULL";
-  if (blame.which) step = blame.which, site = format("%s->site", step);
+  if (blame.which) {
+    step = blame.which;
+    site = format("%s->site", step);
+  }
   bool is_handled = blame.step && blame.step->handler;
   const char *failure = !span && !blame.step ? "false"
                         : blame.element && !is_handled
@@ -88,25 +91,31 @@ static Strings gen_arguments(Gen *g, const Expr *call) {
   return arguments;
 }
 
+// Whether the `$0` at `at` is a whole argument of a C call, which needs no parentheses.
+static bool stands_alone(const char *template, const char *at) {
+  const char *before = at > template && at[-1] == ' ' ? at - 1 : at;
+  return before > template && strchr("(,", before[-1]) && at[2] && strchr(",)", at[2]);
+}
+
 static const char *fill_template(Gen *g, const Expr *call, Strings arguments, const char *result) {
   Builder text = {0};
   const char *cursor = cursor_of(g, call), *template = cursor ? call->builtin->with_cursor : call->builtin->c;
-  for (const char *at = template; *at; at++) {
-    if (*at != '$')
-      builder_add(&text, at, 1);
-    else if (*++at == 'R')
-      builder_format(&text, "&%s", result);
-    else if (*at == 'C')
-      builder_format(&text, "&%s", cursor);
-    else if (*at == '&')
-      builder_format(&text, "&%s", arguments.items[*++at - '0']);
-    else if (*at == 'T')
-      builder_format(&text, "%s", describe(g, *++at == 'R' ? call->type : operand(call, *at - '0')->type));
-    else {
-      bool stands_alone =
-          at - template > 2 && strchr("(,", at[-2] == ' ' ? at[-3] : at[-2]) && at[1] && strchr(",)", at[1]);
-      builder_format(&text, "%s",
-                     stands_alone ? bare(arguments.items[*at - '0']) : arguments.items[*at - '0']);
+  for (const char *at = template; *at;) {
+    if (*at != '$') {
+      builder_add(&text, at++, 1);
+    } else if (at[1] == 'R' || at[1] == 'C') {
+      builder_format(&text, "&%s", at[1] == 'R' ? result : cursor);
+      at += 2;
+    } else if (at[1] == '&') {
+      builder_format(&text, "&%s", arguments.items[at[2] - '0']);
+      at += 3;
+    } else if (at[1] == 'T') {
+      builder_format(&text, "%s", describe(g, at[2] == 'R' ? call->type : operand(call, at[2] - '0')->type));
+      at += 3;
+    } else {
+      const char *argument = arguments.items[at[1] - '0'];
+      builder_format(&text, "%s", stands_alone(template, at) ? bare(argument) : argument);
+      at += 2;
     }
   }
   return text.data;

@@ -1,8 +1,7 @@
 // `with_exception_handling`.
 //
 // The covered steps go in a function of their own, which keeps its results in the thread's state. They are
-// passed on only once it has returned, so a failing element emits nothing and a later step's failure is not
-// caught.
+// passed on only after it returns, so a failing element emits nothing and later failures are not caught.
 #include "codegen/gen.h"
 
 void init_handler(Gen *g, const Step *step) {

@@ -164,7 +164,10 @@ static void init_steps(Gen *g) {
     if (step->kind == STEP_READ) init_reader(g, step);
   vec_each (step, steps) {
     if (step->kind == STEP_WRITE) init_writer(g, step);
-    if (step->kind == STEP_TRY) init_handler(g, step), declare_holds(g, step);
+    if (step->kind == STEP_TRY) {
+      init_handler(g, step);
+      declare_holds(g, step);
+    }
     if (step_is_barrier(step)) init_barrier(g, step);
     init_time(g, step);
     declare_dofn(g, step);
@@ -205,7 +208,10 @@ Generated generate_c(const Plan *plan, bool maps_lines) {
   file_name(&g->file, "State");
   bool has_externs = false;
   vec_each (function, plan->program->functions)
-    if (!function->body) map_put(&g->file.names, function->name, NEW(int, 1)), has_externs = true;
+    if (!function->body) {
+      map_put(&g->file.names, function->name, NEW(int, 1));
+      has_externs = true;
+    }
   find_failing_functions(plan->program);
   file_include(&g->file, "beam.h");
   gen_main(g);

@@ -146,8 +146,7 @@ static void gen_consumers(Gen *g, const Collection *collection, const char *elem
   }
 }
 
-// A dofn runs in an arena of its own, which later steps must not fill, and which a held element must not
-// point into.
+// Later steps must not fill a dofn's own arena, and a held element must not point into it.
 void gen_emit(Gen *g, const Collection *collection, const char *element) {
   gen_count(g, collection, NULL);
   Blame blame = g->frame.blame;

@@ -211,10 +211,12 @@ static void gen_statement(Gen *g, Stmt *stmt) {
   case STMT_RETURN: gen_return(g, stmt); break;
   case STMT_EXPRESSION: gen_discard(g, stmt->value); break;
   case STMT_EMIT:
-    if (stmt->output->consumers.count)
+    if (stmt->output->consumers.count) {
       gen_emit(g, stmt->output, gen_stored(g, stmt->value, element_hint(stmt->output)));
-    else
-      gen_discard(g, stmt->value), gen_count(g, stmt->output, NULL);
+    } else {
+      gen_discard(g, stmt->value);
+      gen_count(g, stmt->output, NULL);
+    }
   }
 }
 

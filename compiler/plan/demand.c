@@ -97,6 +97,11 @@ static void demand_in_combine(const Step *step) {
   demand_block(step->combine.prepare);
 }
 
+static void demand_in_writer(const Step *step) {
+  demand_expr(step->write.by, &whole);
+  demand_expr(step->write.value, &whole);
+}
+
 Demand *demand_of_group_values(const Step *step, int side) {
   Demand *values = demand_part(step_output(step)->demand, 1);
   if (step->join != JOIN_NONE) return demand_part(values, side);
@@ -135,7 +140,7 @@ static Demand *demand_in_step(Step *step) {
   else if (step->kind == STEP_VIEW || step->kind == STEP_TRY)
     return &whole;
   else if (step->kind == STEP_WRITE)
-    demand_expr(step->write.by, &whole), demand_expr(step->write.value, &whole);
+    demand_in_writer(step);
   return step->element->demand;
 }
 

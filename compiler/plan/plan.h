@@ -1,5 +1,4 @@
-// Checked program to plan: which steps run, in which stages, in what order. The code generator only prints
-// it.
+// The plan: which steps run, in which stages, in what order. The code generator only prints it.
 #pragma once
 
 #include "ir/graph.h"

@@ -2,8 +2,7 @@
 // it in place.
 //
 // A read shares its value unless it only looks at it, or is the variable's last use and so moves it. The walk
-// runs backwards, keeping the variables that are still to be read. A program that does neither needs no
-// marks.
+// runs backwards, keeping the variables that are still to be read. Other programs need no marks.
 #include "plan/passes.h"
 
 #include <assert.h>
@@ -110,8 +109,7 @@ static void visit_conditional(Sharing *s, Expr *expr) {
   visit(s, operand(expr, 0), false);
 }
 
-// What a built-in gives may be an item of something else. `a + b` is only `a` grown, and `$shrink` is `a`
-// shrunk.
+// What a built-in gives may be an item of something else, unless it is only its list grown or shrunk.
 static bool may_be_item(const Expr *expr) {
   return expr->kind == EXPR_GET ||
          (expr->kind == EXPR_BUILTIN && !calls(expr, "+") && !calls(expr, "$shrink"));

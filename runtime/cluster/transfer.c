@@ -22,15 +22,11 @@ SinkKind beam_sink_kind(const BeamSink *sink) {
   return shuffle->arrangement == BEAM_IN_ORDER ? SINK_IN_ORDER : SINK_BY_KEY;
 }
 
-static BeamString key_of(const BeamRecord *record) {
-  return (BeamString){beam_record_key(record), record->key_size};
-}
-
 static void send_records(const BeamSink *sink, BeamRecords records, BeamBuffer *payload) {
   while (records.next < records.end) {
     const BeamRecord *const *end = records.next;
     for (size_t size = 0; end < records.end && size < FRAME_SIZE; end++) size += (*end)->size;
-    BeamString first = key_of(*records.next), last = key_of(end[-1]);
+    BeamString first = beam_key_of(*records.next), last = beam_key_of(end[-1]);
     payload->size = 0;
     beam_append_string(payload, first);
     beam_append_string(payload, last);
@@ -68,8 +64,8 @@ static void keep_range(BeamBuffer *records, BeamString low, BeamString high) {
   for (size_t at = 0, size; at < records->size; at += size) {
     const BeamRecord *record = (const BeamRecord *)(records->data + at);
     size = record->size;
-    if (beam_string_compare(key_of(record), low) < 0 ||
-        (high.size && beam_string_compare(key_of(record), high) >= 0))
+    if (beam_string_compare(beam_key_of(record), low) < 0 ||
+        (high.size && beam_string_compare(beam_key_of(record), high) >= 0))
       continue;
     if (kept < at) memmove(records->data + kept, record, size);
     kept += size;

@@ -228,9 +228,10 @@ static BeamProgress begin_by_name(BeamContext *cx, BeamChunk *chunk, BeamString 
 static void skip_blank_lines(BeamChunk *chunk, BeamString delimiters) {
   for (size_t at = 0; at < chunk->size; at++) {
     char c = chunk->text[at];
-    if (c == '\n' || (c == '\r' && chunk->text[at + 1] != '\n'))
-      chunk->consumed = at + 1, chunk->input->state++;
-    else if (c != '\r' && c != ' ' && !memchr(delimiters.data, c, delimiters.size))
+    if (c == '\n' || (c == '\r' && chunk->text[at + 1] != '\n')) {
+      chunk->consumed = at + 1;
+      chunk->input->state++;
+    } else if (c != '\r' && c != ' ' && !memchr(delimiters.data, c, delimiters.size))
       return;
   }
 }

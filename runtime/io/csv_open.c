@@ -31,8 +31,7 @@ static const BeamRest *rest_of(const BeamCsvWriter *csv, int index, const void *
   return record ? beam_field(type, record, type->field_count - 1) : NULL;
 }
 
-// A null record, or a file with no rows, has the columns of the reader upstream that declares most of its
-// fields.
+// A null record, or an empty file, has the columns of the reader that declares most of its fields.
 static const BeamColumns *likely_columns(const BeamCsvWriter *csv, const BeamType *type) {
   const BeamColumns *best = NULL;
   int best_score = -1;
@@ -42,7 +41,10 @@ static const BeamColumns *likely_columns(const BeamCsvWriter *csv, const BeamTyp
     for (int i = 0; columns && i < columns->count; i++)
       for (int field = 0; columns->items[i].field.data && field < type->field_count - 1; field++)
         score += beam_string_equal(columns->items[i].field, type->fields[field].name);
-    if (columns && score > best_score) best = columns, best_score = score;
+    if (columns && score > best_score) {
+      best = columns;
+      best_score = score;
+    }
   }
   return best;
 }
@@ -72,8 +74,10 @@ typedef struct {
 static void plan_undeclared(Plan *plan, int record, const BeamColumns *columns, RunCursor *at, int column) {
   for (; at->column <= column; at->column++)
     if (!columns->items[at->column].field.data &&
-        (at->column == 0 || columns->items[at->column - 1].field.data))
-      at->run++, at->start = at->column;
+        (at->column == 0 || columns->items[at->column - 1].field.data)) {
+      at->run++;
+      at->start = at->column;
+    }
   Move move = {MOVE_RUN, record, at->run, column - at->start, 0, false, columns->delimiter};
   Move *last = plan->moves.size ? (Move *)(plan->moves.data + plan->moves.size) - 1 : NULL;
   if (!last || last->kind != MOVE_RUN || last->record != record || last->index != move.index ||

@@ -103,12 +103,12 @@ BeamCell beam_csv_parse_cell(BeamContext *cx, const BeamCsvLayout *layout, int f
   }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-BEAM_CSV_READER(beam_csv_int, int64_t, integer, layout->has_plain_numbers &&beam_scan_int(cell, value))
+BEAM_CSV_READER(beam_csv_int, int64_t, integer, (layout->has_plain_numbers && beam_scan_int(cell, value)))
 BEAM_CSV_READER(beam_csv_float, double, real,
                 layout->has_plain_numbers && !(layout->doubts_point && (cell.data + cell.size)[-4] == '.') &&
                     beam_scan_decimal(cell, layout->point, value))
 BEAM_CSV_READER(beam_csv_timestamp, int64_t, integer,
-                layout->has_plain_times &&beam_try_timestamp(cell, value))
+                (layout->has_plain_times && beam_try_timestamp(cell, value)))
 BEAM_CSV_READER(beam_csv_duration, int64_t, integer, false)
 BEAM_CSV_READER(beam_csv_bool, bool, boolean,
                 !layout->settings->has_nulls && (*value = beam_string_equal(cell, BEAM_STRING("true"))) !=

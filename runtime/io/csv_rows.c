@@ -159,7 +159,8 @@ void beam_csv_rest(BeamContext *cx, const BeamCsvLayout *layout, const char *tex
                    void *rest) {
   const uint32_t *runs = beam_csv_runs(layout);
   BeamList pieces = beam_list_new(cx, sizeof(BeamString), *runs++);
-  for (int64_t i = 0; i < pieces.count; i++, runs += 2) BEAM_ITEMS(BeamString, pieces)
-  [i] = beam_string_between(text + ((cells + runs[0])[-1] + 1), text + cells[runs[1]]);
+  BeamString *items = pieces.items;
+  for (int64_t i = 0; i < pieces.count; i++, runs += 2)
+    items[i] = beam_string_between(text + ((cells + runs[0])[-1] + 1), text + cells[runs[1]]);
   memcpy(rest, &(BeamRest){layout->open_columns->id, pieces}, sizeof(BeamRest));
 }

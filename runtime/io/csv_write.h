@@ -75,8 +75,7 @@ bool beam_csv_time_text(BeamContext *cx, const BeamCsvWriter *csv, int64_t time,
 // Quotes the first cell of a row that a reader would skip, and returns its new end.
 char *beam_csv_disguise_row(const BeamCsvWriter *csv, char *start, char *end) BEAM_COLD;
 
-// The room that a row needs besides its cells of text. `plain_count` of its cells are numbers, times or
-// bools.
+// The room that a row needs besides its text. `plain_count` of its cells are numbers, times or bools.
 BEAM_INLINE size_t beam_csv_row_room(size_t cell_count, size_t plain_count) {
   return 4 + cell_count + 32 * plain_count;
 }

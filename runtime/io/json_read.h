@@ -184,8 +184,7 @@ BEAM_INLINE const char *beam_json_skip(const BeamJson *json, const char *at, int
 // end of the value; otherwise NULL, with the cause as it was.
 const char *beam_json_overridden(const BeamJson *json, const char *at, int depth, BeamString key) BEAM_COLD;
 
-// Adds a member to an open record's BeamRest: an undeclared one, which is also checked, or a declared one's
-// place.
+// These add to an open record's BeamRest: an undeclared member, once checked, or a declared one's place.
 const char *beam_json_keep(const BeamJson *json, const char *at, int depth, BeamString key, BeamList *pieces);
 void beam_json_keep_place(const BeamJson *json, BeamString key, BeamList *pieces);
 

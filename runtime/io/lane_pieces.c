@@ -1,8 +1,7 @@
 // Reads a lane at fixed offsets, where each piece owns the records that start in it.
 //
 // A thread guesses that its first record follows the first line end, scans in parallel, and then checks the
-// guess against where the piece before really ended. A wrong guess, as inside a quoted newline, costs one
-// more scan.
+// guess against where the piece before really ended. A wrong guess, as inside quotes, costs a second scan.
 #include "io/lane.h"
 
 int64_t beam_lane_piece_start(const BeamLane *lane, int64_t index) {

@@ -202,10 +202,12 @@ static BeamBuffer list_extents(BeamOutput *output) {
   BeamBuffer all = {0};
   while (output->extent_count > 0) {
     BeamExtent extent = output->extents[--output->extent_count];
-    if (extent.is_list)
-      read_spool(output, output->extents, extent), output->extent_count = BEAM_EXTENTS;
-    else
+    if (extent.is_list) {
+      read_spool(output, output->extents, extent);
+      output->extent_count = BEAM_EXTENTS;
+    } else {
       beam_append_bytes(&all, &extent, sizeof extent);
+    }
   }
   return all;
 }

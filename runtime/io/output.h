@@ -16,12 +16,10 @@ bool beam_output_is_standard(const BeamOutput *output);
 // Whether this run writes to `path`.
 bool beam_output_exists(const char *path);
 
-// Adds to the file, leaving any writing to the worker's jobs. `data` has slack, and must last until they
-// have run.
+// Adds to the file. The worker's jobs do any writing, and `data`, which has slack, must outlast them.
 void beam_output_append(BeamOutput *output, BeamWorker *worker, const char *data, size_t size);
 
-// In a stream, files are appended to. Returns true if the file has rows already, which must be under
-// `header`.
+// A stream appends to files. Returns true if this one has rows already, which must be under `header`.
 bool beam_output_is_continued(BeamOutput *output, BeamWorker *worker, BeamString header);
 // In a stream, writes all that has been appended to any file.
 void beam_outputs_flush(BeamWorker *worker);

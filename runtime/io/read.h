@@ -50,7 +50,10 @@ BEAM_INLINE bool beam_next_json(BeamContext *cx, BeamLines *lines) {
   while (beam_next_line(cx, lines)) {
     if (BEAM_LIKELY(*lines->line.data == '{' && !lines->are_items)) return true;
     BeamString trimmed = beam_trim_json(lines->line);
-    if (lines->are_items) lines->line = trimmed, cx->record = trimmed.data;
+    if (lines->are_items) {
+      lines->line = trimmed;
+      cx->record = trimmed.data;
+    }
     if (lines->are_items || trimmed.size) return true;
   }
   return false;

@@ -46,7 +46,9 @@ static BeamReading *begin_reading(BeamReader *reader, BeamLane *lane) {
 
 static void give_back(BeamReader *reader, BeamWorker *worker) {
   BeamReading *reading = worker->input;
-  if (reading) reading->next = reader->spare, reader->spare = reading;
+  if (!reading) return;
+  reading->next = reader->spare;
+  reader->spare = reading;
   worker->input = NULL;
 }
 
@@ -57,8 +59,7 @@ static BeamReading *take_piece(BeamReader *reader, BeamLane *lane) {
   return reading;
 }
 
-// A decompressor runs at half its speed if its window keeps moving between cores, so it stays with one
-// thread.
+// A decompressor stays with one thread: it runs at half speed if its window keeps moving between cores.
 static void cut_bundle(BeamReader *reader, BeamLane *lane, BeamWorker *worker) {
   BeamReading *reading = worker->input = begin_reading(reader, lane); // for `beam_chunk`
   lane->state = BEAM_LANE_BUSY;
@@ -75,8 +76,7 @@ static void cut_bundle(BeamReader *reader, BeamLane *lane, BeamWorker *worker) {
   beam_notify(&reader->monitor);
 }
 
-// Where there are more threads than files, an owner cuts enough for the others before it runs a bundle
-// itself.
+// With more threads than files, an owner cuts enough for the others before it runs a bundle itself.
 static BeamReading *take_cut(BeamReader *reader, BeamLane *lane, BeamWorker *worker) {
   int ahead =
       reader->lane_count - reader->first_open < (size_t)beam_limits.threads ? 2 * beam_limits.threads : 0;
@@ -189,10 +189,9 @@ BeamReader *beam_reader_new(const BeamStep *step, const BeamFraming *framing, co
                          .framing = framing,
                          .type = type,
                          .settings = settings};
-  if (settings.encoding.data)
-    reader->encoding = beam_sprintf("%.*s", (int)settings.encoding.size, settings.encoding.data);
-  if (reader->encoding && strcasecmp(reader->encoding, "UTF-8") == 0)
-    free(reader->encoding), reader->encoding = NULL;
+  BeamString encoding = settings.encoding;
+  if (encoding.data && (encoding.size != 5 || strncasecmp(encoding.data, "UTF-8", 5) != 0))
+    reader->encoding = beam_sprintf("%.*s", (int)encoding.size, encoding.data);
   add_lanes(reader,
             beam_cluster ? beam_cluster->choose_files(reader) : beam_expand_paths(step, settings.paths));
   return reader;

@@ -96,12 +96,15 @@ static void select_nth(double *values, size_t count, size_t nth) {
       }
       ends[pass] = end;
     }
-    if (nth < ends[0])
+    if (nth < ends[0]) {
       count = ends[0];
-    else if (nth < ends[1])
+    } else if (nth < ends[1]) {
       return;
-    else
-      values += ends[1], count -= ends[1], nth -= ends[1];
+    } else {
+      values += ends[1];
+      count -= ends[1];
+      nth -= ends[1];
+    }
   }
 }
 

@@ -9,6 +9,5 @@ enum { BEAM_HUGE_PAGE = 2 << 20 };
 void *beam_pages_new(size_t size) __attribute__((returns_nonnull));
 void beam_pages_free(void *pages, size_t size);
 
-// The size of the next block of a growing collection that holds `total` bytes, with room for `needed` and
-// slack.
+// The size of the next block of a collection that holds `total` bytes, with room for `needed` and slack.
 size_t beam_block_size(size_t total, size_t needed);

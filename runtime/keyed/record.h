@@ -4,8 +4,7 @@
 // their bytes sort as their values do, and no key is a prefix of another, so the code that sorts, splits and
 // hashes them knows nothing of types. Values are encoded to be read back fast.
 //
-// A `put` function returns the end of what it wrote, and may write on the slack; a `take` function moves
-// `*at`.
+// A `put` function returns the end of what it wrote, and may write on the slack. A `take` moves `*at`.
 #pragma once
 
 #include "exec/stage.h"
@@ -16,6 +15,9 @@ typedef struct {
 } BeamRecord;
 
 BEAM_INLINE const char *beam_record_key(const BeamRecord *record) { return (const char *)(record + 1); }
+BEAM_INLINE BeamString beam_key_of(const BeamRecord *record) {
+  return (BeamString){beam_record_key(record), record->key_size};
+}
 BEAM_INLINE const char *beam_record_value(const BeamRecord *record) {
   return beam_record_key(record) + record->key_size;
 }

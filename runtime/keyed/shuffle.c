@@ -74,7 +74,10 @@ static const Task *take_bundle(ShuffleSource *s, BeamWorker *worker, size_t *num
     s->claimed += ((Local *)worker->input)->claim = claim_of(task);
     worker->place.index = s->next_bundle++;
     *number_in_task = s->next_in_task++;
-    if (s->next_in_task == bundles_in(task)) s->next_task++, s->next_in_task = 0;
+    if (s->next_in_task == bundles_in(task)) {
+      s->next_task++;
+      s->next_in_task = 0;
+    }
   }
   beam_unlock(&s->monitor);
   return task;

@@ -54,8 +54,10 @@ static void sort(Entry *entries, Entry *spare, size_t count, size_t depth) {
   while (count > MOST_INSERTED) {
     if (count >= FEWEST_PACKED) pack_digits(entries, count);
     uint64_t least = UINT64_MAX, greatest = 0;
-    for (size_t i = 0; i < count; i++)
-      least = BEAM_MIN(least, entries[i].word), greatest = BEAM_MAX(greatest, entries[i].word);
+    for (size_t i = 0; i < count; i++) {
+      least = BEAM_MIN(least, entries[i].word);
+      greatest = BEAM_MAX(greatest, entries[i].word);
+    }
     if (least == greatest) {
       if (8 * ++depth >= entries->record->key_size) return;
       for (size_t i = 0; i < count; i++) entries[i].word = beam_key_word(entries[i].record, depth);
@@ -67,13 +69,15 @@ static void sort(Entry *entries, Entry *spare, size_t count, size_t depth) {
     for (size_t bucket = 0, start = 0; bucket < bucket_count; start = ends[bucket++]) {
       size_t size = ends[bucket] - start;
       if (size <= MOST_INSERTED) continue;
-      insertion_sort(entries + small_start, start - small_start,
-                     depth); // all the small buckets since the last large one
+      // All the small buckets since the last large one.
+      insertion_sort(entries + small_start, start - small_start, depth);
       small_start = ends[bucket];
-      if (size > count / 2)
-        large_start = start, large_count = size;
-      else
+      if (size > count / 2) {
+        large_start = start;
+        large_count = size;
+      } else {
         sort(entries + start, spare, size, depth);
+      }
     }
     insertion_sort(entries + small_start, count - small_start, depth);
     entries += large_start;

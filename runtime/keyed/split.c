@@ -1,7 +1,7 @@
 // Splits a pile into ranges of keys.
 //
-// With n splitters there are 2n + 1 buckets: bucket 2i holds the keys just below splitter i, and bucket 2i +
-// 1 those equal to it. So a key that is very common gets a bucket of its own, which needs no sorting.
+// With n splitters there are 2n + 1 buckets. Bucket 2i holds the keys just below splitter i, and the next
+// those equal to it. So a key that is very common gets a bucket of its own, which needs no sorting.
 #include "keyed/pages.h"
 #include "keyed/pile.h"
 
@@ -42,8 +42,8 @@ static void choose_splitters(Split *split) {
   BeamBuffer scratch = {0};
   beam_sort_records(samples, pile->sample_count, 0, &scratch);
   beam_buffer_free(&scratch);
-  size_t affordable =
-      BEAM_MAX(beam_limits.memory / 64 / pile->block_count, 15); // each block keeps every bucket's start
+  // Each block keeps every bucket's start.
+  size_t affordable = BEAM_MAX(beam_limits.memory / 64 / pile->block_count, 15);
   size_t wanted =
       BEAM_MIN(BEAM_MIN(pile->size / BEAM_MIN(ideal_size(), beam_largest_slice() / 2), pile->sample_count),
                BEAM_MIN(affordable, MOST_SPLITTERS));
@@ -150,10 +150,12 @@ static void rearrange_blocks(void *shared) {
     if (!from)
       beam_block_read(split->pile, block, 0, block->size, from = beam_buffer_reserve(&loaded, block->size));
     block->starts = rearrange(split, from, block->size, spare.data, &scratch);
-    if (block->data)
-      block->data = spare.data, spare.data = from;
-    else
+    if (block->data) {
+      block->data = spare.data;
+      spare.data = from;
+    } else {
       beam_block_write(split->pile, block->offset, spare.data, block->size);
+    }
   }
   beam_pages_free(spare.data, spare.capacity);
   beam_buffer_free(&loaded);

@@ -118,8 +118,7 @@ static bool holds(const BeamType *type, BeamKind kind) {
   return type->kind == kind || (type->item && holds(type->item, kind));
 }
 
-// Lists and dicts change in place as they merge, which must not happen in the slack of another thread's
-// string.
+// Lists and dicts merge in place, which must not happen in the slack of another thread's string.
 static bool can_be_shared(const BeamType *pointers) {
   return !pointers || !holds(pointers, BEAM_KIND_STRING) ||
          !(holds(pointers, BEAM_KIND_LIST) || holds(pointers, BEAM_KIND_DICT));

@@ -37,8 +37,7 @@ struct BeamTable {
   BeamArena home; // for wide sums
   BeamArena heap; // for what the accumulators point to
   BeamHeap live;
-  // Finds or makes the accumulator of each key in the batch, and empties the batch. Returns how many there
-  // were.
+  // Finds or makes the accumulator of each key in the batch, empties the batch, and returns its size.
   int (*find)(BeamTable *);
   void (*compact)(BeamTable *);
 };

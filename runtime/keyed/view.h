@@ -11,8 +11,7 @@ void beam_view_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement 
 
 // These take records that are in order and have no key.
 void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view);
-// `item` describes the elements, which the view may hold as optionals. `fallback` is NULL if there is no
-// default.
+// `item` describes the elements, which the view may hold as optionals. `fallback` may be NULL.
 void beam_view_singleton(BeamShuffle *shuffle, const BeamType *type, const BeamType *item, void *view,
                          const void *fallback);
 // False if another process is to do the checking. The caller frees the items, and `arena`, which holds what

@@ -32,7 +32,3 @@ BeamEntry *beam_entries_add(BeamEntries *entries, BeamString key, size_t value_s
 void beam_entries_remove(BeamEntries *entries, BeamEntry *entry);
 // The entry after `previous`, which is NULL for the first, in no particular order.
 BeamEntry *beam_entries_next(const BeamEntries *entries, const BeamEntry *previous);
-
-static inline BeamString beam_key_of(const BeamRecord *record) {
-  return (BeamString){beam_record_key(record), record->key_size};
-}

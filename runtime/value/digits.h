@@ -1,5 +1,4 @@
-// Decimal digits, a word at a time. A "digit word" has a value from 0 to 9 in each byte, the leading one
-// lowest.
+// Decimal digits, a word at a time. A "digit word" has 0 to 9 in each byte, the leading digit lowest.
 #pragma once
 
 #include "value/simd.h"

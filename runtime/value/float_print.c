@@ -31,8 +31,7 @@ typedef struct {
   bool is_enough; // the digits, which are then rounded, read back as the same float
 } Cut;
 
-// Decimals of that many places must lie further apart than the floats, so that at most one rounds to this
-// one.
+// Decimals of that many places must lie further apart than the floats, so that at most one fits.
 BEAM_INLINE Cut cut_fraction(uint64_t fraction, int bits, uint64_t scale) {
   __uint128_t scaled = (__uint128_t)fraction * scale;
   uint64_t rest = (uint64_t)scaled, half_gap = scale << (63 - bits), rounds_up = rest + half_gap < rest;

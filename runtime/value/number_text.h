@@ -28,8 +28,7 @@ BEAM_INLINE bool beam_scan_int(BeamString text, int64_t *result) {
   return true;
 }
 
-// `digits[<point>digits]` in 1 to 8 bytes. The digits and the power of ten are exact, so their quotient is
-// too.
+// `digits[<point>digits]` in 1 to 8 bytes. Dividing two exact values rounds correctly.
 BEAM_INLINE bool beam_scan_short_decimal(const char *text, size_t size, char point, double *result) {
   uint64_t word = beam_load_digits(text, size), others = beam_non_digits(word);
   uint64_t mark = others >> 7, ends = UINT64_C(1) << (64 - 8 * size) | UINT64_C(1) << 56;

@@ -131,8 +131,7 @@ static void weigh(const BeamType *type, const void *value, int64_t *budget) {
   }
 }
 
-// An inner loop's roots may be far larger than all that it has made, and it must not copy them each time it
-// runs.
+// An inner loop's roots may be far larger than all that it has made, and must not be copied at each run.
 static bool is_worth_compacting(size_t size, const BeamHeap *heap, const BeamRoot *roots, int root_count) {
   if (size > HEAP_GROWTH * heap->base) return true;
   int64_t budget = (int64_t)(size - heap->base) / HEAP_GROWTH;

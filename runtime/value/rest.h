@@ -5,8 +5,7 @@
 
 typedef struct {
   // From CSV: the id of the file's BeamColumns, and in `pieces` each run of undeclared cells as written.
-  // From JSON: 0, and in `pieces` each key followed by its value as written, which is empty if it is
-  // declared.
+  // From JSON: 0, and in `pieces` each key followed by its value as written, or by "" if it is declared.
   int64_t columns;
   BeamList pieces;
 } BeamRest;

@@ -185,8 +185,7 @@ static uint32_t year_of(const Fields *fields) {
   return year + (year >= FIRST_YEAR_OF_1900S ? 1900 : 2000);
 }
 
-// The day in the week that the text numbers. Week 1 starts on the first `first_weekday` (Monday is 0) from
-// `days`.
+// The day in the numbered week. Week 1 starts on the first `first_weekday` (Monday is 0) from `days`.
 static int64_t day_in_week(const Fields *fields, TimeField week, int64_t days, int64_t first_weekday) {
   int64_t week_one = days + beam_floor_remainder(first_weekday - beam_weekday(0) - days, 7);
   int64_t weekday =

@@ -52,8 +52,7 @@ static char *put_lower(char *out, int32_t c, BeamString text, const char *at) {
   return beam_put_code_point(out, is_final_sigma ? FINAL_SIGMA : (uint32_t)utf8proc_tolower(c));
 }
 
-// utf8proc maps one character to one. But those whose capital is several, such as ß, fold to the same
-// several.
+// utf8proc maps one character to one. But one whose capital is several, as for ß, folds to as many.
 static char *put_upper(char *out, int32_t c, BeamString text, const char *at) {
   (void)text, (void)at;
   int32_t folded[LONGEST_MAPPING];
