@@ -8,11 +8,15 @@
 
 int64_t beam_count_lines(const char *text, size_t size, bool cr_ends_lines) {
   int64_t count = 0;
-  for (size_t at = 0; at < size; at += 16) {
-    BeamBytes bytes = beam_load_bytes(text + at), ends = (BeamBytes)(bytes == '\n');
-    if (cr_ends_lines)
-      ends |= (BeamBytes)(bytes == '\r') & (BeamBytes)(beam_load_bytes(text + at + 1) != '\n');
-    count += (int64_t)beam_count_passed(ends & beam_first_bytes(size - at));
+  for (size_t at = 0; at < size;) {
+    BeamBytes tallies = {0};
+    for (size_t end = BEAM_MIN(at + 15 * 16, size); at < end; at += 16) { // so that their sum fits in a byte
+      BeamBytes bytes = beam_load_bytes(text + at), ends = (BeamBytes)(bytes == '\n');
+      if (cr_ends_lines)
+        ends |= (BeamBytes)(bytes == '\r') & (BeamBytes)(beam_load_bytes(text + at + 1) != '\n');
+      tallies -= size - at >= 16 ? ends : ends & beam_first_bytes(size - at);
+    }
+    count += (int64_t)beam_sum_bytes(tallies);
   }
   return count;
 }

@@ -49,6 +49,18 @@ static size_t distribute(Entry *entries, Entry *spare, size_t count, uint64_t le
   return bucket_count;
 }
 
+// The first word from `depth` on in which the keys differ, or their size. Addresses and paths share many.
+static size_t first_difference(const Entry *entries, size_t count, size_t depth) {
+  const BeamRecord *first = entries->record;
+  size_t limit = first->key_size / 8;
+  for (size_t i = 1; i < count && limit > depth; i++) {
+    size_t same = depth;
+    while (same < limit && beam_key_word(entries[i].record, same) == beam_key_word(first, same)) same++;
+    limit = same;
+  }
+  return limit;
+}
+
 // Recursion is for all but the largest bucket, so it is never deeper than the logarithm of the count.
 static void sort(Entry *entries, Entry *spare, size_t count, size_t depth) {
   while (count > MOST_INSERTED) {
@@ -59,7 +71,8 @@ static void sort(Entry *entries, Entry *spare, size_t count, size_t depth) {
       greatest = BEAM_MAX(greatest, entries[i].word);
     }
     if (least == greatest) {
-      if (8 * ++depth >= entries->record->key_size) return;
+      depth = first_difference(entries, count, depth + 1);
+      if (8 * depth >= entries->record->key_size) return;
       for (size_t i = 0; i < count; i++) entries[i].word = beam_key_word(entries[i].record, depth);
       continue;
     }

@@ -6,11 +6,10 @@
 
 #include <stdlib.h>
 
-enum { MEMORY_PER_BUILDER = 128 << 20 };
+enum { MEMORY_PER_BUILDER = 128 << 20, PAIRS_PER_SHARE = 16 << 10 };
 
-// Views last for the rest of the run, in this arena and in those of the threads that built them.
-static BeamContext lasting;
-static _Atomic size_t memory_elsewhere;
+// Views last for the rest of the run.
+static _Atomic size_t view_memory;
 
 // What one bundle of records gives.
 typedef struct {
@@ -38,18 +37,16 @@ static size_t given_memory(void) {
   return given ? given : (given = beam_limits.memory);
 }
 
-static size_t view_memory(void) { return beam_arena_size(&lasting.arena) + memory_elsewhere; }
-
 // With the piles, views may pass `--memory` by a quarter.
-static void check_fit(const BeamStep *step, size_t more) {
-  if (view_memory() + more + beam_piles_memory() > given_memory() + given_memory() / 4)
+static void add_memory(const BeamStep *step, size_t more) {
+  if ((view_memory += more) + beam_piles_memory() > given_memory() + given_memory() / 4)
     beam_step_die(step, "this view does not fit in memory: raise --memory, or use Join");
 }
 
 // Later stages spill sooner. Those of a stream never do.
 static void charge_for_views(void) {
-  size_t given = given_memory();
-  if (!beam_is_streaming) beam_limits.memory = BEAM_MAX(given - BEAM_MIN(view_memory(), given), given / 8);
+  size_t given = given_memory(), taken = view_memory;
+  if (!beam_is_streaming) beam_limits.memory = BEAM_MAX(given - BEAM_MIN(taken, given), given / 8);
 }
 
 void beam_view_init(BeamShuffle *shuffle, const BeamStep *step, BeamArrangement arrangement) {
@@ -83,8 +80,7 @@ static void build_parts(void *shared) {
     size_t before = beam_arena_size(part.arena);
     builder->add(&part, beam_records(&worker.cx));
     beam_arena_release(&worker.cx.arena, (BeamMark){0});
-    memory_elsewhere += beam_arena_size(part.arena) - before + part.items.size;
-    check_fit(source->step, 0);
+    add_memory(source->step, beam_arena_size(part.arena) - before + part.items.size);
     add_part_in_turn(builder, &part, worker.place.index);
   }
   source->leave(source, &worker);
@@ -132,9 +128,9 @@ void beam_view_list(BeamShuffle *shuffle, const BeamType *type, BeamList *view) 
 
 bool beam_collect_for_check(BeamShuffle *shuffle, const BeamType *item, BeamArena *arena, BeamList *items) {
   if (!await(shuffle, true)) return false;
-  size_t before = memory_elsewhere;
+  size_t before = view_memory;
   *items = build(shuffle, (Builder){item, add_items, arena});
-  memory_elsewhere = before;
+  view_memory = before;
   return true;
 }
 
@@ -184,48 +180,48 @@ static void add_lists(Part *part, BeamRecords records) {
   }
 }
 
+typedef struct {
+  const BeamType *type;
+  BeamDict dict;
+  const char *keys; // if the pairs have yet to be given theirs
+} Indexing;
+
+static void index_share(void *shared, size_t number, BeamWorker *worker) {
+  (void)worker;
+  const Indexing *job = shared;
+  BeamList pairs = job->dict->pairs;
+  size_t key_size = job->type->item->fields[0].type->size;
+  int64_t first = (int64_t)number * PAIRS_PER_SHARE, end = BEAM_MIN(first + PAIRS_PER_SHARE, pairs.count);
+  for (int64_t i = first; job->keys && i < end; i++)
+    memcpy(beam_item(job->type, pairs, i), job->keys + key_size * (size_t)i, key_size);
+  beam_dict_index(job->type, job->dict, first, end);
+}
+
+static BeamDict indexed(const BeamStep *step, const BeamType *type, BeamList pairs, const void *keys) {
+  add_memory(step, beam_dict_index_size(pairs.count));
+  Indexing job = {type, beam_dict_unindexed(pairs), keys};
+  beam_for_each((size_t)(pairs.count + PAIRS_PER_SHARE - 1) / PAIRS_PER_SHARE, index_share, &job);
+  charge_for_views();
+  return job.dict;
+}
+
 // Keys arrive in order, so the dict is never sorted, and threads can share it as it is.
 static BeamDict build_dict(BeamShuffle *shuffle, Builder builder) {
-  if (!await(shuffle, false)) return NULL;
-  BeamList pairs = build(shuffle, builder);
-  check_fit(shuffle->sink.step, beam_dict_index_size(pairs.count));
-  BeamDict dict = beam_dict_of_sorted(&lasting, builder.type, pairs);
-  charge_for_views();
-  return dict;
+  return await(shuffle, false) ? indexed(shuffle->sink.step, builder.type, build(shuffle, builder), NULL)
+                               : NULL;
 }
 
 void beam_view_dict(BeamShuffle *shuffle, const BeamType *type, BeamDict *view) {
   *view = build_dict(shuffle, (Builder){.type = type, .add = add_entries});
 }
+
 void beam_view_multimap(BeamShuffle *shuffle, const BeamType *type, BeamDict *view) {
   *view = build_dict(shuffle, (Builder){.type = type, .add = add_lists});
 }
 
-// An empty dict whose pairs will never be copied. Room that they do not use is never touched, so it is free.
-static BeamDict dict_with_room(const BeamType *type, int64_t count) {
-  BeamDict dict = NULL;
-  beam_dict_make_exclusive(&lasting, type, &dict);
-  BeamGrowth *growth = beam_malloc(sizeof *growth + type->item->size * (size_t)count + BEAM_SLACK);
-  *growth = (BeamGrowth){.capacity = count, .is_exclusive = true};
-  dict->pairs = (BeamList){growth + 1, 0, growth};
-  return dict;
-}
-
 void beam_view_set(const BeamShuffle *shuffle, const BeamType *type, BeamList items, BeamDict *view) {
-  const BeamType *item = type->item->fields[0].type;
-  *view = dict_with_room(type, items.count);
-  size_t pair_memory = 0;
-  for (int64_t first = 0; first < items.count; first += BEAM_SCOUTED) {
-    const char *keys = (char *)items.items + item->size * (size_t)first;
-    size_t count = (size_t)BEAM_MIN(items.count - first, BEAM_SCOUTED);
-    uint32_t hashes[BEAM_SCOUTED];
-    for (size_t i = 0; i < count; i++) hashes[i] = beam_dict_hash(type, keys + item->size * i);
-    beam_dict_fetch(type, *view, hashes, (int)count);
-    for (size_t i = 0; i < count; i++) beam_dict_insert(&lasting, type, view, keys + item->size * i);
-    pair_memory = type->item->size * (size_t)(*view)->pairs.count;
-    check_fit(shuffle->sink.step, pair_memory);
-  }
-  memory_elsewhere += pair_memory;
-  (*view)->pairs.growth = NULL;
-  charge_for_views();
+  size_t size = type->item->size * (size_t)items.count;
+  add_memory(shuffle->sink.step, size);
+  *view = indexed(shuffle->sink.step, type, (BeamList){beam_calloc(1, size + BEAM_SLACK), items.count, NULL},
+                  items.items);
 }

@@ -52,7 +52,9 @@ static void *advised(void *data, size_t size) {
 }
 
 void *beam_malloc(size_t size) { return advised(checked(malloc(size ? size : 1)), size); }
-void *beam_calloc(size_t count, size_t size) { return checked(calloc(count ? count : 1, size ? size : 1)); }
+void *beam_calloc(size_t count, size_t size) {
+  return advised(checked(calloc(count ? count : 1, size ? size : 1)), count * size);
+}
 void *beam_realloc(void *data, size_t size) { return advised(checked(realloc(data, size ? size : 1)), size); }
 
 char *beam_sprintf(const char *format, ...) {

@@ -10,7 +10,7 @@
 enum { FIRST_SLOTS = 8, FEW_SLOTS = 1 << 14, MOST_CACHED_SLOTS = 1 << 16 };
 
 typedef struct BeamDictSlot {
-  uint32_t hash;
+  _Alignas(8) uint32_t hash;
   uint32_t number; // the pair's position plus one, or 0 in an empty slot
 } Slot;
 
@@ -103,11 +103,15 @@ static void place(BeamDict dict, Slot slot) {
   dict->slots[i & dict->slot_mask] = slot;
 }
 
+static size_t checked_count(size_t slot_count) {
+  if (slot_count > UINT32_MAX) beam_die("a dict has more than 2,147,483,647 keys");
+  return slot_count;
+}
+
 static void resize_index(BeamContext *cx, BeamDict dict, size_t count) {
-  if (count > UINT32_MAX) beam_die("a dict has more than 2,147,483,647 keys");
   const Slot *old = dict->slots;
   size_t old_count = old ? dict->slot_mask + 1 : 0;
-  dict->slots = memset(beam_allocate(cx, count * sizeof(Slot)), 0, count * sizeof(Slot));
+  dict->slots = memset(beam_allocate(cx, checked_count(count) * sizeof(Slot)), 0, count * sizeof(Slot));
   dict->slot_mask = count - 1;
   for (size_t i = 0; i < old_count; i++)
     if (old[i].number) place(dict, old[i]);
@@ -171,32 +175,46 @@ BeamDict beam_dict_from_keys(BeamContext *cx, const BeamType *type, BeamList key
   return dict;
 }
 
-// Fills an empty index. A batch of slots is fetched at once, so that their cache misses overlap.
-static void index_pairs(const BeamType *type, BeamDict dict) {
-  enum { BATCH = 32 };
-  for (int64_t first = 0; first < dict->pairs.count; first += BATCH) {
-    int64_t count = BEAM_MIN(dict->pairs.count - first, BATCH);
-    uint32_t hashes[BATCH];
+// A repeated key keeps whichever pair came first. Other threads may be doing the same.
+static void claim_slot(const BeamType *type, BeamDict dict, Slot slot) {
+  const void *key = beam_item(type, dict->pairs, slot.number - 1);
+  for (size_t i = slot.hash;; i++) {
+    Slot *place = &dict->slots[i & dict->slot_mask], found;
+    __atomic_load(place, &found, __ATOMIC_ACQUIRE);
+    if (!found.number &&
+        __atomic_compare_exchange(place, &found, &slot, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+      return;
+    if (found.hash == slot.hash &&
+        same_key(key_type(type), beam_item(type, dict->pairs, found.number - 1), key))
+      return;
+  }
+}
+
+// A batch of slots is fetched at once, so that their cache misses overlap.
+void beam_dict_index(const BeamType *type, BeamDict dict, int64_t first, int64_t end) {
+  for (; first < end; first += BEAM_SCOUTED) {
+    int64_t count = BEAM_MIN(end - first, BEAM_SCOUTED);
+    uint32_t hashes[BEAM_SCOUTED];
     for (int64_t i = 0; i < count; i++) {
       hashes[i] = hash_key(type, beam_item(type, dict->pairs, first + i));
       __builtin_prefetch(&dict->slots[hashes[i] & dict->slot_mask]);
     }
-    for (int64_t i = 0; i < count; i++) place(dict, (Slot){hashes[i], (uint32_t)(first + i) + 1});
+    for (int64_t i = 0; i < count; i++) claim_slot(type, dict, (Slot){hashes[i], (uint32_t)(first + i) + 1});
   }
 }
 
-size_t beam_dict_index_size(int64_t count) {
+size_t beam_dict_index_size(int64_t pair_count) {
   size_t slot_count = FIRST_SLOTS;
-  while (slot_count < 2 * (size_t)count) slot_count *= 2;
+  while (slot_count < 2 * (size_t)pair_count) slot_count *= 2;
   return slot_count * sizeof(Slot);
 }
 
-BeamDict beam_dict_of_sorted(BeamContext *cx, const BeamType *type, BeamList pairs) {
+BeamDict beam_dict_unindexed(BeamList pairs) {
   if (pairs.count == 0) return NULL;
-  BeamDict dict = beam_allocate(cx, sizeof *dict);
-  *dict = (struct BeamDictData){.pairs = pairs, .is_sorted = true};
-  resize_index(cx, dict, beam_dict_index_size(pairs.count) / sizeof(Slot));
-  index_pairs(type, dict);
+  size_t slot_count = checked_count(beam_dict_index_size(pairs.count) / sizeof(Slot));
+  BeamDict dict = beam_malloc(sizeof *dict);
+  *dict =
+      (struct BeamDictData){pairs, beam_calloc(slot_count, sizeof(Slot)), slot_count - 1, .is_sorted = true};
   return dict;
 }
 
@@ -205,7 +223,7 @@ BeamList beam_dict_pairs(const BeamType *type, BeamDict dict) {
   if (!dict->is_sorted) {
     beam_sort_pairs(type->item, dict->pairs);
     memset(dict->slots, 0, (dict->slot_mask + 1) * sizeof(Slot));
-    index_pairs(type, dict);
+    beam_dict_index(type, dict, 0, dict->pairs.count);
     dict->is_sorted = true;
   }
   return (BeamList){dict->pairs.items, dict->pairs.count, NULL};

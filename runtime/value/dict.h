@@ -44,10 +44,11 @@ void *beam_dict_insert(BeamContext *cx, const BeamType *type, BeamDict *dict, co
 BeamDict beam_dict_from_pairs(BeamContext *cx, const BeamType *type, BeamList pairs);
 // Its values are zeroed.
 BeamDict beam_dict_from_keys(BeamContext *cx, const BeamType *type, BeamList keys);
-// The memory that the next function takes for that many pairs.
-size_t beam_dict_index_size(int64_t count);
-// Uses `pairs` where they are. Their keys must be distinct and in order.
-BeamDict beam_dict_of_sorted(BeamContext *cx, const BeamType *type, BeamList pairs);
+// For a view: a dict that lasts, and uses `pairs` where they are. Unless it is only for look-ups, their keys
+// must be distinct and in order. Every pair must then be indexed, which threads can share.
+BeamDict beam_dict_unindexed(BeamList pairs);
+size_t beam_dict_index_size(int64_t pair_count);
+void beam_dict_index(const BeamType *type, BeamDict dict, int64_t first, int64_t end);
 // A copy of the index, still pointing to the same pairs.
 BeamDict beam_dict_clone(BeamArena *arena, BeamDict dict);
 

@@ -39,9 +39,11 @@ BEAM_INLINE BeamBytes beam_first_bytes(size_t size) {
 // A word with `byte` in each of its bytes.
 #define BEAM_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
-// How many bytes passed a comparison. The baseline CPU has no instruction to count the bits of their mask.
-BEAM_INLINE size_t beam_count_passed(BeamBytes passed) {
+// For a sum below 256.
+BEAM_INLINE size_t beam_sum_bytes(BeamBytes bytes) {
   typedef uint64_t Words __attribute__((vector_size(16)));
-  Words ones = (Words)(passed & 1);
-  return (ones[0] + ones[1]) * BEAM_EACH_BYTE(1) >> 56;
+  return (((Words)bytes)[0] + ((Words)bytes)[1]) * BEAM_EACH_BYTE(1) >> 56;
 }
+
+// How many bytes passed a comparison. The baseline CPU has no instruction to count the bits of their mask.
+BEAM_INLINE size_t beam_count_passed(BeamBytes passed) { return beam_sum_bytes(passed & 1); }
