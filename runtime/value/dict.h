@@ -26,7 +26,7 @@ BEAM_INLINE bool beam_dict_missing(BeamContext *cx, const BeamType *type, const 
 }
 
 // For scouts, which fetch the memory that up to BEAM_SCOUTED look-ups will need, so that the misses overlap.
-enum { BEAM_SCOUTED = 64 };
+enum { BEAM_SCOUTED = 32 };
 uint32_t beam_dict_hash(const BeamType *type, const void *key);
 void beam_dict_fetch(const BeamType *type, BeamDict dict, const uint32_t *hashes, int count);
 // Whether this thread has looked in dicts too large for the cache often enough, since it last asked.
