@@ -7,7 +7,13 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { FIRST_SLOT_BITS = 10, CACHED_SLOT_BITS = 14, TAG_SHIFT = 48, DRAIN_BUFFER = 256 << 10 };
+enum {
+  FIRST_SLOT_BITS = 10,
+  CACHED_SLOT_BITS = 14,
+  HUGE_SLOT_BITS = 21,
+  TAG_SHIFT = 48,
+  DRAIN_BUFFER = 256 << 10
+};
 
 typedef struct {
   BeamTable table;
@@ -16,6 +22,7 @@ typedef struct {
   uint64_t *slots; // an entry's address, under the low bits of its hash
   int slot_bits;
   size_t entry_count;
+  size_t finds;      // since the index last grew
   BeamBuffer blocks; // the full ones
   BeamBlock newest;
   size_t block_memory;
@@ -153,14 +160,18 @@ static void make_room(Table *t) {
   // A small index is kept sparse, since a collision costs a mispredicted branch.
   bool is_crowded =
       (t->entry_count + BEAM_BATCH) << (t->slot_bits < CACHED_SLOT_BITS ? 3 : 1) > (size_t)1 << t->slot_bits;
-  size_t used = t->block_memory + slot_memory(t->slot_bits + is_crowded);
+  // While nearly every key is new, many more are to come, so it skips a size unless it is huge.
+  bool skips = t->finds < t->entry_count && t->slot_bits < HUGE_SLOT_BITS;
+  int bits = t->slot_bits + (is_crowded ? 1 + skips : 0);
+  size_t used = t->block_memory + slot_memory(bits);
   if (t->table.home.top.chunk || t->table.heap.top.chunk)
     used += beam_arena_size(&t->table.home) + 2 * beam_arena_size(&t->table.heap);
   if (BEAM_UNLIKELY(used * table_count > beam_limits.memory / 3) && t->entry_count > 1) {
     drain(t, false);
     memset(t->slots, 0, slot_memory(t->slot_bits));
   } else if (BEAM_UNLIKELY(is_crowded)) {
-    clear_slots(t, t->slot_bits + 1);
+    clear_slots(t, bits);
+    t->finds = 0;
     for (size_t i = 0; i < block_count(t); i++) index_block(t, block_at(t, i));
   }
 }
@@ -206,6 +217,7 @@ static int find_accumulators(BeamTable *table) {
     table->accumulators[i] =
         (char *)probe(t, slots, mask, is_cached ? hashes[i] >> shift : places[i], hashes[i], keys[i]) +
         keys[i]->size;
+  t->finds += (size_t)count;
   table->count = 0;
   table->keys.size = 0;
   return count;
