@@ -30,7 +30,8 @@ static const char *parse_key(const BeamJson *json, const char *start, BeamJsonGu
   const char *value = beam_json_key(json, start, &key), *at = start;
   if (beam_json_guessed_key(json, &at, guess, &guessed))
     assert(at == value && beam_string_equal(key, guessed));
-  if (value) *guess = beam_json_guess(start, key, 0);
+  if (!value) return beam_json_key(json, start, NULL); // half a surrogate pair can be skipped, but not read
+  *guess = beam_json_guess(start, key, 0);
   return value;
 }
 
