@@ -98,8 +98,8 @@ TEST(invalid_utf8) {
   }
   assert_text(beam_utf8_repair(cx, text("a\xf0\x9f\x98 \xed\xa0é")), "a\ufffd \ufffd\ufffdé");
   EACH(character, "a", "é", "€", "😀") {
-    assert_string_equal(PUT(beam_put_code_point, beam_take_code_point(&(const char *){character})),
-                        character);
+    const char *at = text(character).data;
+    assert_string_equal(PUT(beam_put_code_point, beam_take_code_point(&at)), character);
   }
 }
 
